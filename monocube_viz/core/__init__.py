@@ -1,0 +1,1 @@
+"""The cube, distributions, samples, slack, levels and bounds."""

@@ -1,0 +1,43 @@
+"""Monotonicity (Definition 1), checked on the edges."""
+
+import numpy as np
+
+from monocube_viz.core.checks import as_table
+from monocube_viz.core.cube import Points, Table, bits, dimension, edge_ends, edges
+
+
+def is_monotone(table: object) -> bool:
+    """Whether setting a coordinate to 1 never lowers the value. The comparison is exact.
+
+    >>> is_monotone([1, 2, 1, 4]), is_monotone([1, 2, 3, 2])
+    (True, False)
+    """
+    return not any((lower > upper).any() for lower, upper in edge_ends(as_table(table)))
+
+
+def violating_edges(table: object) -> Points:
+    """The edges (lower end, upper end) along which the value falls.
+
+    >>> violating_edges([1, 2, 3, 2]).tolist()
+    [[2, 3]]
+    """
+    values = as_table(table)
+    found = [edges(0)]
+    for i, (lower, upper) in enumerate(edge_ends(values)):
+        high_bits, low_bits = np.nonzero(lower > upper)
+        points = high_bits << (i + 1) | low_bits
+        found.append(np.column_stack([points, points | 1 << i]))
+    return np.concatenate(found)
+
+
+def as_monotone_table(table: object) -> Table:
+    """The table, or an error that names an edge on which it is not monotone."""
+    values = as_table(table)
+    if is_monotone(values):
+        return values
+    n = dimension(values)
+    lower, upper = violating_edges(values)[0].tolist()
+    raise ValueError(
+        f"the table is not monotone: along the edge from point {lower} ({bits(lower, n)}) "
+        f"to point {upper} ({bits(upper, n)}) it falls from {values[lower]} to {values[upper]}"
+    )

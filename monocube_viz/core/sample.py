@@ -1,0 +1,165 @@
+"""Observed points of the cube."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from monocube_viz.core.checks import (
+    MAX_TABLE_DIMENSION,
+    Seed,
+    as_table,
+    read_only,
+    refuse_entries,
+)
+from monocube_viz.core.cube import Table, dimension
+
+MAX_SAMPLE_SIZE = 10**15  # counts stay exact as floats
+MAX_ROW_DIMENSION = 10_000
+
+PackedRows = NDArray[np.uint8]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Sample:
+    """A multiset of points: a table of counts up to n = 24, packed bit rows above that.
+
+    >>> Sample.from_bits([[1, 0], [1, 1], [1, 1]]).counts
+    array([0, 1, 0, 2])
+    """
+
+    n: int
+    size: int
+    columns: tuple[str, ...]
+    _data: Table
+
+    @staticmethod
+    def from_counts(counts: ArrayLike, columns: Sequence[str] | None = None) -> Sample:
+        """The sample in which point x was seen counts[x] times."""
+        table = as_table(counts, "counts")
+        if table.dtype.kind == "f":
+            refuse_entries(table, table != np.floor(table), "counts", "counts are whole numbers")
+        _check_size(float(table.sum(dtype=float)))
+        table = read_only(table.astype(np.int64))
+        n = dimension(table)
+        return Sample(n, int(table.sum()), _column_names(columns, n), table)
+
+    @staticmethod
+    def from_bits(rows: ArrayLike, columns: Sequence[str] | None = None) -> Sample:
+        """The sample with one row of zeros and ones per observation, coordinate 1 first."""
+        matrix = np.asarray(rows)
+        _check_size(matrix.size)
+        if matrix.ndim != 2:
+            raise ValueError("rows must be two-dimensional: one row of bits per observation")
+        _check_row_dimension(matrix.shape[1])
+        ones = matrix == 1
+        if (stray := ~ones & (matrix != 0)).any():
+            row, column = np.unravel_index(stray.argmax(), stray.shape)
+            raise ValueError(
+                f"rows[{row}][{column}] is {matrix.item(row, column)!r}; bits are 0 or 1"
+            )
+        packed = np.packbits(ones, axis=1, bitorder="little")
+        return Sample.from_packed(packed, matrix.shape[1], columns)
+
+    @staticmethod
+    def from_packed(packed: PackedRows, n: int, columns: Sequence[str] | None = None) -> Sample:
+        """The sample whose rows are `np.packbits(bits, axis=1, bitorder="little")`."""
+        _check_row_dimension(n)
+        if packed.dtype != np.uint8 or packed.shape[1:] != (-(-n // 8),):
+            raise ValueError(f"packed rows at n = {n} are uint8, {-(-n // 8)} to a row")
+        _check_size(len(packed))
+        if n % 8 and (packed[:, -1] >> n % 8).any():
+            raise ValueError(f"a packed row has a bit set past coordinate {n}")
+        if n > MAX_TABLE_DIMENSION:
+            return Sample(n, len(packed), _column_names(columns, n), read_only(packed.copy()))
+        points = packed @ (1 << 8 * np.arange(packed.shape[1]))
+        return Sample.from_counts(np.bincount(points, minlength=1 << n), columns)
+
+    @property
+    def has_table(self) -> bool:
+        """Whether n is small enough for `counts`."""
+        return self.n <= MAX_TABLE_DIMENSION
+
+    @property
+    def counts(self) -> Table:
+        """How often each point was seen."""
+        if not self.has_table:
+            raise ValueError(
+                f"this needs a table of 2^n counts, but the sample has n = {self.n:,} "
+                f"and is held as bit rows: tables stop at n = {MAX_TABLE_DIMENSION}"
+            )
+        return self._data
+
+    @property
+    def frequencies(self) -> Table:
+        """The share of the sample at each point."""
+        return self.counts / self.size
+
+    @cached_property
+    def distinct(self) -> tuple[PackedRows, Table]:
+        """The distinct points as packed rows, and how often each was seen. Works at any n."""
+        if self.has_table:
+            points = np.flatnonzero(self._data)
+            rows = points.astype("<u4").view(np.uint8).reshape(-1, 4)[:, : -(-self.n // 8)]
+            return read_only(rows), read_only(self._data[points])
+        width = self._data.shape[1]
+        keys, repeats = np.unique(self._data.view(f"V{width}"), return_counts=True)
+        return read_only(keys.view(np.uint8).reshape(-1, width)), read_only(repeats)
+
+    @property
+    def level_counts(self) -> Table:
+        """How many observations fell on each level. Works at any n."""
+        rows, repeats = self.distinct
+        weights = np.bitwise_count(rows).sum(axis=1, dtype=np.int64)
+        return np.bincount(weights, repeats, self.n + 1).astype(np.int64)
+
+    def split(self, share: float, seed: Seed = 0) -> tuple[Sample, Sample]:
+        """Two non-empty parts; each observation joins the first with probability `share`."""
+        if self.size < 2 or not 0 < share < 1:
+            raise ValueError("a split needs two observations, and a share between 0 and 1")
+        rng = np.random.default_rng(seed)
+        seen = np.flatnonzero(self.counts)
+        first = np.zeros_like(self.counts)
+        first[seen] = rng.binomial(self.counts[seen], share)
+        if (taken := first.sum()) in (0, self.size):
+            moved = rng.choice(seen, p=self.counts[seen] / self.size)
+            first[moved] += 1 if taken == 0 else -1
+        rest = self.counts - first
+        return Sample.from_counts(first, self.columns), Sample.from_counts(rest, self.columns)
+
+    def __repr__(self) -> str:
+        return f"Sample(n={self.n}, size={self.size:,})"
+
+
+def as_sample(sample: object) -> Sample:
+    """The argument, if it is a Sample. A bare array could be draws or counts, so it is refused."""
+    if not isinstance(sample, Sample):
+        raise TypeError(
+            f"expected a Sample, not {type(sample).__name__}: make one with "
+            "Sample.from_counts(counts), Sample.from_bits(rows) or rho.sample(size)"
+        )
+    return sample
+
+
+def _check_size(size: float) -> None:
+    if size == 0:
+        raise ValueError("the sample is empty: at least one observation is needed")
+    if size > MAX_SAMPLE_SIZE:
+        raise ValueError(f"the sample has {size:.3g} observations; the limit is 10^15")
+
+
+def _check_row_dimension(n: int) -> None:
+    if not 1 <= n <= MAX_ROW_DIMENSION:
+        raise ValueError(f"rows have n = {n:,} bits; n must be from 1 to {MAX_ROW_DIMENSION:,}")
+
+
+def _column_names(columns: Sequence[str] | None, n: int) -> tuple[str, ...]:
+    if columns is None:
+        return tuple(f"x{i + 1}" for i in range(n))
+    if len(columns) != n:
+        raise ValueError(f"{len(columns)} column names were given for {n} coordinates")
+    return tuple(map(str, columns))

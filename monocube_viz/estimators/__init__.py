@@ -1,0 +1,1 @@
+"""A sample in, a result out. Nothing here sees the true distribution."""
