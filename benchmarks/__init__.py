@@ -1,0 +1,1 @@
+"""Each measurement beside its baseline. Run them all with `python run.py bench`."""

@@ -1,0 +1,60 @@
+"""Print the benchmarks as Markdown. With --write, also put each table in docs/benchmarks.md."""
+
+import argparse
+import importlib
+import re
+from pathlib import Path
+
+from benchmarks.report import Row
+
+PAGE = Path(__file__).parents[1] / "docs" / "benchmarks.md"
+HEADER = "| What | Ours | Baseline | Baseline ÷ ours | Target |\n|---|--:|---|--:|---|"
+
+
+def table_of(topic: str) -> re.Pattern[str]:
+    return re.compile(rf"(<!-- table: {topic} -->\n).*?(<!-- end -->)", re.DOTALL)
+
+
+def amount(value: float, unit: str) -> str:
+    return f"{value:,.0f} {unit}" if value >= 100 else f"{value:.3g} {unit}".strip()
+
+
+def line(row: Row) -> str:
+    baseline = ratio = ""
+    if row.baseline is not None:
+        baseline = f"{amount(row.baseline, row.unit)} {row.against and f'({row.against})'}"
+        ratio = amount(row.baseline / row.ours, "") if row.ours else ""
+    outcome = {None: "", True: ": met", False: ": **missed**"}[row.met]
+    cells = [row.what, amount(row.ours, row.unit), baseline, ratio, row.target + outcome]
+    return "| " + " | ".join(cell.strip().replace("|", r"\|") for cell in cells) + " |"
+
+
+def run(topic: str) -> str:
+    print(f"\n## {topic}\n\n{HEADER}", flush=True)
+    lines = [HEADER]
+    for row in importlib.import_module(f"benchmarks.{topic}").rows():
+        lines.append(line(row))
+        print(lines[-1], flush=True)
+    return "\n".join(lines) + "\n"
+
+
+def write(topic: str, table: str) -> None:
+    page = PAGE.read_text(encoding="utf-8")
+    page = table_of(topic).sub(lambda marks: marks[1] + table + marks[2], page)
+    PAGE.write_text(page, encoding="utf-8")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("topics", nargs="*", help="modules of benchmarks/; by default, all")
+    parser.add_argument("--write", action="store_true")
+    arguments = parser.parse_args()
+    listed = r"<!-- table: (\w+) -->"
+    for topic in arguments.topics or re.findall(listed, PAGE.read_text(encoding="utf-8")):
+        table = run(topic)
+        if arguments.write:
+            write(topic, table)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,29 @@
+"""What a benchmark reports, and how a call is timed."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from statistics import median
+
+
+@dataclass(frozen=True)
+class Row:
+    """One measurement, beside its baseline from the same run. Smaller is better for both."""
+
+    what: str
+    ours: float
+    unit: str
+    baseline: float | None = None
+    against: str = ""
+    target: str = ""
+    met: bool | None = None
+
+
+def milliseconds(call: Callable[[], object], budget: float = 0.3) -> float:
+    """The median time of a call, repeated for about `budget` seconds and at least once."""
+    times: list[float] = []
+    while sum(times) < budget and len(times) < 200:
+        start = time.perf_counter()
+        call()
+        times.append(time.perf_counter() - start)
+    return 1000 * median(times)
