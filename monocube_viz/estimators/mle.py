@@ -1,0 +1,14 @@
+"""The monotone maximum-likelihood estimate. It is not in the paper."""
+
+from monocube_viz.core.distribution import Distribution
+from monocube_viz.core.isotonic import isotonic
+from monocube_viz.core.sample import Sample, as_sample
+
+
+def monotone_mle(sample: Sample) -> Distribution:
+    """The monotone distribution under which the sample is likeliest: its isotonic regression.
+
+    >>> monotone_mle(Sample.from_counts([0, 2, 5, 3])).table
+    array([0. , 0.2, 0.4, 0.4])
+    """
+    return Distribution(isotonic(as_sample(sample).counts))

@@ -1,0 +1,83 @@
+"""The monotone distribution nearest in total variation (step 3 of Claim 2), found exactly.
+
+The nearest q has the greatest overlap Σ min(p, q) among monotone tables of mass 1. Charge a price
+for mass instead, and the best table comes from minimum cuts and shrinks as the price rises. So
+keep a table that is too light and one that is too heavy, and close in until one price suits both.
+"""
+
+from fractions import Fraction
+
+import numpy as np
+
+from monocube_viz.core.cube import Points, Table, dimension, upward_closure
+from monocube_viz.core.distribution import Distribution, total_variation
+from monocube_viz.core.flow import edges_among, heaviest_upset, sorted_edges
+from monocube_viz.core.sample import Sample
+
+
+def distance_to_monotone(rho_or_sample: Distribution | Sample) -> float:
+    """The least total variation to any monotone distribution. A sample stands for its histogram.
+
+    >>> distance_to_monotone(Distribution([3, 1]))
+    0.25
+    """
+    rho = _as_distribution(rho_or_sample)
+    return total_variation(rho, nearest_monotone(rho))
+
+
+def nearest_monotone(rho_or_sample: Distribution | Sample) -> Distribution:
+    """A monotone distribution at the least total variation. There may be others as near.
+
+    >>> nearest_monotone(Distribution([3, 1])).table
+    array([0.5, 0.5])
+    """
+    table = _as_distribution(rho_or_sample).table
+    values, ranks = np.unique(table, return_inverse=True)
+    edges = sorted_edges(dimension(table))
+    top = len(values) - 1
+    light, heavy = top - upward_closure(top - ranks[::-1])[::-1], upward_closure(ranks)
+    while (undecided := np.count_nonzero(light < heavy)) > 0:
+        low, high = values[light], values[heavy]
+        break_even = (table.clip(low, high) - low).sum() / (high - low).sum()
+        best = _best_at_price(_round_down(break_even, int(undecided)), ranks, light, heavy, *edges)
+        if np.array_equal(best, light) or np.array_equal(best, heavy):
+            share = np.clip((table - low).sum() / (high - low).sum(), 0, 1)
+            return Distribution((1 - share) * low + share * high)
+        light, heavy = (best, heavy) if (values[best] - table).sum() < 0 else (light, best)
+    return Distribution(values[light])
+
+
+def _best_at_price(
+    price: Fraction, ranks: Points, light: Points, heavy: Points, lower: Points, upper: Points
+) -> Points:
+    """The monotone ranks between light and heavy with most overlap − price × mass, bit by bit."""
+    points = np.flatnonzero(light < heavy)
+    lower, upper = edges_among(light < heavy, lower, upper)
+    target, least, most = ranks[points], light[points], heavy[points]
+    found = np.zeros_like(points)
+    for bit in reversed(range(int(most.max()).bit_length())):
+        trial = found | 1 << bit
+        above = trial <= least
+        free = ~above & (trial <= most)
+        profit = price.denominator * (target >= trial)[free] - price.numerator
+        above[free] = heaviest_upset(profit, *edges_among(free, lower, upper))
+        found[above] = trial[above]
+        uncut = np.flatnonzero(above[lower] == above[upper])
+        lower, upper = lower[uncut], upper[uncut]
+    best = light.copy()
+    best[points] = found
+    return best
+
+
+def _round_down(price: float, points: int) -> Fraction:
+    """The largest fraction k/m ≤ price with m ≤ points. The best table changes only at these."""
+    denominators = np.arange(1, points + 1)
+    numerators = np.floor(price * denominators)
+    best = (numerators / denominators).argmax()
+    return Fraction(int(numerators[best]), int(denominators[best]))
+
+
+def _as_distribution(source: Distribution | Sample) -> Distribution:
+    if isinstance(source, Sample):
+        return Distribution(source.counts)
+    return source if isinstance(source, Distribution) else Distribution(source)
