@@ -1,16 +1,19 @@
 """What the library accepts, and the errors that say why it refuses the rest."""
 
-from collections.abc import Sized
-from numbers import Integral
-from typing import Any
+import math
+from collections.abc import Mapping, Sized
+from numbers import Integral, Real
+from typing import Any, TypeVar
 
 import numpy as np
 
 from monocube_viz.core.cube import Table, bits, dimension
 
 MAX_TABLE_DIMENSION = 24
+MAX_PROFILE_DIMENSION = 10**6
 
 Seed = Any  # whatever numpy.random.default_rng takes
+Choice = TypeVar("Choice")
 
 
 def whole_number(value: object, name: str, low: int = 0, high: int | None = None) -> int:
@@ -24,6 +27,45 @@ def whole_number(value: object, name: str, low: int = 0, high: int | None = None
         allowed = f"at least {low}" if high is None else f"between {low} and {high:,}"
         raise ValueError(f"{name} must be {allowed}, not {number:,}")
     return number
+
+
+def real_number(value: object, name: str, low: float = 0, high: float = math.inf) -> float:
+    """The value as a float, if it is a finite number from low to high."""
+    if not isinstance(value, Real) or not math.isfinite(value):
+        raise ValueError(f"{name} must be a finite number, not {value!r}")
+    if not low <= (number := float(value)) <= high:
+        allowed = f"at least {low:g}" if high == math.inf else f"between {low:g} and {high:g}"
+        raise ValueError(f"{name} must be {allowed}, not {number:g}")
+    return number
+
+
+def proper_fraction(value: object, name: str) -> float:
+    """The value as a float, if it is above 0 and below 1."""
+    if not 0 < (number := real_number(value, name, -math.inf)) < 1:
+        raise ValueError(f"{name} must be above 0 and below 1, not {number:g}")
+    return number
+
+
+def one_each(values: object, count: int, name: str, each: str) -> Table:
+    """`count` finite, non-negative numbers. A single number stands for all of them."""
+    array = np.asarray(values)
+    if array.dtype.kind not in "iuf" or array.shape not in [(), (count,)]:
+        raise ValueError(f"{name} must be one number, or {count:,} numbers: one per {each}")
+    if not (allowed := np.isfinite(array) & (array >= 0)).all():
+        raise ValueError(f"{name} must be finite and at least 0, not {array[~allowed].flat[0]}")
+    return np.broadcast_to(array, count)
+
+
+def one_of(choices: Mapping[str, Choice], name: object, kind: str) -> Choice:
+    """The choice with this name, or an error that lists the names."""
+    if not isinstance(name, str) or name not in choices:
+        raise ValueError(f"there is no {kind} called {name!r}: choose from {', '.join(choices)}")
+    return choices[name]
+
+
+def profile_dimension(n: object) -> int:
+    """The dimension n, if one number per level is within the limit."""
+    return whole_number(n, "n", 0, MAX_PROFILE_DIMENSION)
 
 
 def table_dimension(n: object) -> int:

@@ -5,9 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from monocube_viz.core.checks import Seed, as_table, read_only, whole_number
+from monocube_viz.core.checks import Seed, as_table, read_only
 from monocube_viz.core.cube import Table, dimension
-from monocube_viz.core.sample import MAX_SAMPLE_SIZE, Sample
+from monocube_viz.core.logarithms import log_gap
+from monocube_viz.core.profile import Profile
+from monocube_viz.core.sample import Sample
+from monocube_viz.core.sampling import draw_from_table
 
 
 @dataclass(frozen=True, eq=False, repr=False, init=False)
@@ -37,24 +40,26 @@ class Distribution:
 
     def sample(self, size: int, seed: Seed = None) -> Sample:
         """Independent draws. The same seed gives the same sample."""
-        size = whole_number(size, "the sample size", 1, MAX_SAMPLE_SIZE)
-        # NumPy hands its rounding error to the last category, which must be one with mass.
-        last = len(self.table) - int((self.table[::-1] > 0).argmax())
-        counts = np.zeros(len(self.table), np.int64)
-        counts[:last] = np.random.default_rng(seed).multinomial(size, self.table[:last])
-        return Sample.from_counts(counts)
+        return draw_from_table(self.table, size, seed)
 
     def __repr__(self) -> str:
         return f"Distribution(n={self.n}, support={np.count_nonzero(self.table):,} points)"
 
 
 def total_variation(p: object, q: object) -> float:
-    """Half the L1 distance between two distributions or tables (Definition 6).
+    """Half the L1 distance between two distributions, tables or profiles (Definition 6).
 
     >>> total_variation([0.5, 0.5], [0.25, 0.75])
     0.25
     """
+    if isinstance(p, Profile) and isinstance(q, Profile):
+        _check_same_dimension(p.n, q.n)
+        return Profile(log_gap(p.log_density, q.log_density)).mass / 2
     first, second = as_table(p), as_table(q)
-    if len(first) != len(second):
-        raise ValueError(f"the dimensions differ: n = {dimension(first)} and {dimension(second)}")
+    _check_same_dimension(dimension(first), dimension(second))
     return float(np.abs(np.subtract(first, second, dtype=float)).sum() / 2)
+
+
+def _check_same_dimension(first: int, second: int) -> None:
+    if first != second:
+        raise ValueError(f"the dimensions differ: n = {first} and {second}")

@@ -4,6 +4,7 @@ import numpy as np
 
 from monocube_viz.core.checks import as_table
 from monocube_viz.core.cube import Points, Table, bits, dimension, edge_ends, edges
+from monocube_viz.core.profile import Profile
 
 
 def is_monotone(table: object) -> bool:
@@ -12,6 +13,8 @@ def is_monotone(table: object) -> bool:
     >>> is_monotone([1, 2, 1, 4]), is_monotone([1, 2, 3, 2])
     (True, False)
     """
+    if isinstance(table, Profile):
+        return not _falls(table).any()
     return not any((lower > upper).any() for lower, upper in edge_ends(as_table(table)))
 
 
@@ -41,3 +44,15 @@ def as_monotone_table(table: object) -> Table:
         f"the table is not monotone: along the edge from point {lower} ({bits(lower, n)}) "
         f"to point {upper} ({bits(upper, n)}) it falls from {values[lower]} to {values[upper]}"
     )
+
+
+def as_monotone_profile(profile: Profile) -> Profile:
+    """The profile, or an error that names two levels between which it falls."""
+    if (falls := _falls(profile)).any():
+        h = int(falls.argmax())
+        raise ValueError(f"the profile is not monotone: it falls from level {h} to level {h + 1}")
+    return profile
+
+
+def _falls(profile: Profile) -> Table:
+    return profile.log_density[:-1] > profile.log_density[1:]

@@ -15,8 +15,9 @@ from monocube_viz.core.checks import (
     as_table,
     read_only,
     refuse_entries,
+    whole_number,
 )
-from monocube_viz.core.cube import Table, dimension
+from monocube_viz.core.cube import Points, Table, dimension
 
 MAX_SAMPLE_SIZE = 10**15  # counts stay exact as floats
 MAX_ROW_DIMENSION = 10_000
@@ -55,20 +56,19 @@ class Sample:
         _check_size(matrix.size)
         if matrix.ndim != 2:
             raise ValueError("rows must be two-dimensional: one row of bits per observation")
-        _check_row_dimension(matrix.shape[1])
+        row_dimension(matrix.shape[1])
         ones = matrix == 1
         if (stray := ~ones & (matrix != 0)).any():
             row, column = np.unravel_index(stray.argmax(), stray.shape)
             raise ValueError(
                 f"rows[{row}][{column}] is {matrix.item(row, column)!r}; bits are 0 or 1"
             )
-        packed = np.packbits(ones, axis=1, bitorder="little")
-        return Sample.from_packed(packed, matrix.shape[1], columns)
+        return Sample.from_packed(pack(ones), matrix.shape[1], columns)
 
     @staticmethod
     def from_packed(packed: PackedRows, n: int, columns: Sequence[str] | None = None) -> Sample:
         """The sample whose rows are `np.packbits(bits, axis=1, bitorder="little")`."""
-        _check_row_dimension(n)
+        row_dimension(n)
         if packed.dtype != np.uint8 or packed.shape[1:] != (-(-n // 8),):
             raise ValueError(f"packed rows at n = {n} are uint8, {-(-n // 8)} to a row")
         _check_size(len(packed))
@@ -76,8 +76,7 @@ class Sample:
             raise ValueError(f"a packed row has a bit set past coordinate {n}")
         if n > MAX_TABLE_DIMENSION:
             return Sample(n, len(packed), _column_names(columns, n), read_only(packed.copy()))
-        points = packed @ (1 << 8 * np.arange(packed.shape[1]))
-        return Sample.from_counts(np.bincount(points, minlength=1 << n), columns)
+        return Sample.from_counts(np.bincount(packed_points(packed), minlength=1 << n), columns)
 
     @property
     def has_table(self) -> bool:
@@ -145,16 +144,33 @@ def as_sample(sample: object) -> Sample:
     return sample
 
 
+def row_dimension(n: object) -> int:
+    """The dimension n, if points can be held as rows of bits."""
+    if not 1 <= (n := whole_number(n, "n")) <= MAX_ROW_DIMENSION:
+        raise ValueError(f"rows have n = {n:,} bits; n must be from 1 to {MAX_ROW_DIMENSION:,}")
+    return n
+
+
+def pack(rows: Table) -> PackedRows:
+    """Rows of bits, eight to a byte, coordinate 1 in the lowest bit."""
+    return np.packbits(rows, axis=-1, bitorder="little")
+
+
+def unpack(packed: PackedRows, n: int) -> Table:
+    """The rows of zeros and ones that were packed."""
+    return np.unpackbits(packed, axis=-1, count=n, bitorder="little")
+
+
+def packed_points(packed: PackedRows) -> Points:
+    """Packed rows as indices into a table."""
+    return packed @ (1 << 8 * np.arange(packed.shape[1]))
+
+
 def _check_size(size: float) -> None:
     if size == 0:
         raise ValueError("the sample is empty: at least one observation is needed")
     if size > MAX_SAMPLE_SIZE:
         raise ValueError(f"the sample has {size:.3g} observations; the limit is 10^15")
-
-
-def _check_row_dimension(n: int) -> None:
-    if not 1 <= n <= MAX_ROW_DIMENSION:
-        raise ValueError(f"rows have n = {n:,} bits; n must be from 1 to {MAX_ROW_DIMENSION:,}")
 
 
 def _column_names(columns: Sequence[str] | None, n: int) -> tuple[str, ...]:

@@ -1,0 +1,75 @@
+"""How deep the subcubes go on each level, and which levels that makes bad."""
+
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from monocube_viz.core.binomial import Levels, all_levels
+from monocube_viz.core.checks import (
+    MAX_PROFILE_DIMENSION,
+    one_each,
+    profile_dimension,
+    whole_number,
+)
+from monocube_viz.core.cube import Table
+from monocube_viz.core.logarithms import LN2
+
+
+def level_depths(n: int, depths: ArrayLike) -> Table:
+    """The depth d = min(L_h, h) in use on each level, from one depth or one per level.
+
+    >>> level_depths(4, 2).tolist()
+    [0, 1, 2, 2, 2]
+    """
+    n = profile_dimension(n)
+    given = one_each(depths, n + 1, "the depths", "level")
+    if given.dtype.kind == "f" and (given % 1).any():
+        raise ValueError(f"the depths must be whole numbers, not {given[given % 1 > 0][0]}")
+    return np.minimum(given, np.arange(n + 1)).astype(np.int64, copy=False)
+
+
+def depth_schedule(n: int, peak: int) -> Table:
+    """L_h: `peak` up to the middle, then one less each time the levels halve in size (Theorem 1).
+
+    >>> depth_schedule(6, 3).tolist()
+    [3, 3, 3, 3, 2, 1, 0]
+    """
+    return schedule_on(
+        all_levels(n), whole_number(peak, "the peak depth", 0, MAX_PROFILE_DIMENSION)
+    )
+
+
+def schedule_on(levels: Levels, peak: int) -> Table:
+    """The depth schedule on some of the levels."""
+    middle = levels.n // 2 - levels.lowest
+    halvings = (levels.log_shares[middle] - levels.log_shares[middle:]) / LN2
+    falling = np.maximum(0, peak - halvings + 1e-12)  # an exact halving must survive rounding
+    return np.append(np.full(middle, peak), falling.astype(np.int64))
+
+
+def sum_over_depth(values: Table, depths: Table) -> Table:
+    """On each level h, the sum of the values on the levels k with h − d < k ≤ h."""
+    totals = np.append(0, values.cumsum())
+    return np.asarray(totals[1:] - totals.take(np.arange(1, len(totals)) - depths, mode="clip"))
+
+
+def bad_levels(slacky_levels: Iterable[int], depths: ArrayLike) -> Table:
+    """For each level h, whether a slacky level k has h − d < k ≤ h, where d = min(L_h, h).
+
+    On the other levels, the good ones, f ≤ φ ≤ ρ.
+
+    >>> bad_levels([0, 2], [2, 2, 2, 2, 2]).tolist()
+    [False, False, True, True, False]
+    """
+    given = np.asarray(depths)
+    if given.ndim != 1 or given.size == 0:
+        raise ValueError("bad_levels needs one depth per level: see level_depths(n, depth)")
+    n = len(given) - 1
+    slacky = np.asarray(
+        slacky_levels if isinstance(slacky_levels, np.ndarray) else [*slacky_levels]
+    )
+    if slacky.size and (slacky.dtype.kind not in "iu" or slacky.min() < 0 or slacky.max() > n):
+        raise ValueError(f"slacky levels must be whole numbers from 0 to n = {n:,}")
+    is_slacky = np.bincount(slacky.astype(np.int64), minlength=n + 1)
+    return sum_over_depth(is_slacky, level_depths(n, given)) > 0

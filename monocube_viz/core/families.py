@@ -1,0 +1,152 @@
+"""Named distributions, as tables. Each needs only n, and the monotone ones are so exactly.
+
+Past n = 24, see `large_families`.
+"""
+
+import inspect
+import math
+from collections.abc import Callable
+from functools import reduce
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from monocube_viz.core import large_families
+from monocube_viz.core.checks import Seed, one_of, real_number, table_dimension, whole_number
+from monocube_viz.core.cube import Table, hamming_weights, upward_closure
+from monocube_viz.core.distribution import Distribution
+from monocube_viz.core.profile import Profile
+from monocube_viz.core.samplers import as_biases
+
+
+def uniform(n: int) -> Distribution:
+    """The same mass on every point."""
+    return Distribution(np.ones(1 << table_dimension(n)))
+
+
+def product(n: int, bias: ArrayLike = 0.6) -> Distribution:
+    """Independent coordinates, each 1 with probability `bias`: one number, or one for each.
+
+    >>> product(2, [0.75, 0.5]).table
+    array([0.125, 0.375, 0.125, 0.375])
+    """
+    coins = [np.array([1 - p, p]) for p in as_biases(bias, table_dimension(n))]
+    return Distribution(reduce(lambda low, coin: np.outer(coin, low).ravel(), coins, np.ones(1)))
+
+
+def threshold(n: int, k: int | None = None) -> Distribution:
+    """Uniform on the points with at least k ones. By default k is n/2 + √n/2, rounded up."""
+    return _tabulate(large_families.threshold(table_dimension(n), k))
+
+
+def majority(n: int) -> Distribution:
+    """Uniform on the points with more ones than zeros.
+
+    >>> majority(3).table
+    array([0.  , 0.  , 0.  , 0.25, 0.  , 0.25, 0.25, 0.25])
+    """
+    return _tabulate(large_families.majority(table_dimension(n)))
+
+
+def staircase(n: int, steps: int = 3) -> Distribution:
+    """Mass that rises by equal steps, at levels spread evenly from n/2 − √n to n/2 + √n."""
+    return _tabulate(large_families.staircase(table_dimension(n), steps))
+
+
+def exponential(n: int, rate: float = 2) -> Distribution:
+    """Mass proportional to exp(rate·|x|/√n), which has slack on every level."""
+    return _tabulate(large_families.exponential(table_dimension(n), rate))
+
+
+def dictator(n: int) -> Distribution:
+    """Uniform on the points whose first coordinate is 1."""
+    return _uniform_above([1], _dimension(n))
+
+
+def tribes(n: int, width: int | None = None) -> Distribution:
+    """Uniform on the points at which some block of `width` coordinates is all ones.
+
+    Blocks are consecutive and disjoint. By default the width is log₂ n, rounded down.
+    """
+    n = _dimension(n)
+    width = max(1, n.bit_length() - 1) if width is None else whole_number(width, "the width", 1, n)
+    return _uniform_above([(1 << width) - 1 << i for i in range(0, n - width + 1, width)], n)
+
+
+def subcube_mixture(
+    n: int, count: int = 6, weight: int | None = None, seed: Seed = 0
+) -> Distribution:
+    """An equal mixture of the subcubes above `count` random points, of weight 3 by default."""
+    return Distribution(large_families.subcube_mixture(_dimension(n), count, weight, seed).table)
+
+
+def random_dnf(n: int, terms: int | None = None, seed: Seed = 0) -> Distribution:
+    """Uniform where a random monotone DNF is true: by default n terms, of mixed widths."""
+    n, rng = _dimension(n), np.random.default_rng(seed)
+    terms = n if terms is None else whole_number(terms, "the number of terms", 1, 10**4)
+    widths = rng.integers(n // 4 + 1, n // 2 + 1, size=terms, endpoint=True)
+    return _uniform_above([(1 << rng.permutation(n)[:width]).sum() for width in widths], n)
+
+
+def random_monotone(n: int, seed: Seed = 0) -> Distribution:
+    """The least monotone table above heavy-tailed noise: irregular, with slack on most levels."""
+    noise = np.random.default_rng(seed).lognormal(size=1 << table_dimension(n))
+    return Distribution(upward_closure(noise))
+
+
+def parity(n: int, strength: float = 1) -> Distribution:
+    """Not monotone: mass ∝ 1 + strength where |x| is even, and 1 − strength where it is odd."""
+    strength = real_number(strength, "the strength", 0, 1)
+    return Distribution(np.where(hamming_weights(_dimension(n)) % 2, 1 - strength, 1 + strength))
+
+
+def middle_bump(n: int) -> Distribution:
+    """Not monotone: mass that rises to the middle level and falls again."""
+    n = _dimension(n)
+    return _tabulate(Profile(-2 * (np.arange(n + 1) - n // 2) ** 2 / math.sqrt(n)))
+
+
+def reversed_product(n: int, bias: float = 0.6) -> Distribution:
+    """Not monotone: independent coordinates that each lean towards 0, with probability `bias`."""
+    return Distribution(product(_dimension(n), bias).table[::-1])
+
+
+def _dimension(n: int) -> int:
+    return table_dimension(whole_number(n, "n", 1))
+
+
+def _tabulate(profile: Profile) -> Distribution:
+    masses = np.exp(profile.log_density - profile.log_density.max())
+    return Distribution(masses[hamming_weights(profile.n)])
+
+
+def _uniform_above(corners: list[int], n: int) -> Distribution:
+    marked: Table = np.zeros(1 << n, bool)
+    marked[corners] = True
+    return Distribution(upward_closure(marked))
+
+
+def _by_name(*families: Callable[..., Distribution]) -> dict[str, Callable[..., Distribution]]:
+    return {family.__name__: family for family in families}
+
+
+MONOTONE = _by_name(
+    uniform,
+    product,
+    majority,
+    threshold,
+    dictator,
+    tribes,
+    staircase,
+    exponential,
+    subcube_mixture,
+    random_dnf,
+    random_monotone,
+)
+NON_MONOTONE = _by_name(parity, middle_bump, reversed_product)
+
+
+def make(name: str, n: int, seed: Seed = 0) -> Distribution:
+    """The family of this name with its default parameters. Only the random ones use the seed."""
+    family = one_of(MONOTONE | NON_MONOTONE, name, "family")
+    return family(n, seed=seed) if "seed" in inspect.signature(family).parameters else family(n)

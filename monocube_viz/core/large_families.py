@@ -1,0 +1,79 @@
+"""Named monotone distributions that need no table.
+
+Those that depend only on |x| are profiles, for n up to 10⁶. The others can be sampled up to 10⁴.
+"""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+
+from monocube_viz.core.checks import Seed, profile_dimension, real_number, whole_number
+from monocube_viz.core.cube import Table
+from monocube_viz.core.logarithms import log
+from monocube_viz.core.profile import Profile
+from monocube_viz.core.sample import row_dimension
+from monocube_viz.core.samplers import SubcubeMixture
+from monocube_viz.core.sampling import bits_of_weight, draw_rows
+
+MAX_STEPS = 1000
+
+
+def uniform(n: int) -> Profile:
+    """The same mass on every point."""
+    return Profile(np.zeros(profile_dimension(n) + 1))
+
+
+def product(n: int, bias: float = 0.6) -> Profile:
+    """Independent coordinates, each 1 with the same probability. `Product` takes one for each."""
+    bias = real_number(bias, "the bias", 0.5, 1)
+    if bias == 1:
+        return threshold(n, n)
+    return Profile((_heights(n) - n * bias) * math.log(bias / (1 - bias))).normalized()
+
+
+def threshold(n: int, k: int | None = None) -> Profile:
+    """Uniform on the points with at least k ones. By default k is n/2 + √n/2, rounded up."""
+    heights = _heights(n)
+    k = math.ceil((n + math.sqrt(n)) / 2) if k is None else whole_number(k, "k", 0, n)
+    return Profile(np.where(heights >= k, 0, -np.inf)).normalized()
+
+
+def majority(n: int) -> Profile:
+    """Uniform on the points with more ones than zeros."""
+    return threshold(n, min(profile_dimension(n) // 2 + 1, n))
+
+
+def staircase(n: int, steps: int = 3) -> Profile:
+    """Mass that rises by equal steps, at levels spread evenly from n/2 − √n to n/2 + √n."""
+    heights, steps = _heights(n), whole_number(steps, "the number of steps", 1, MAX_STEPS)
+    rises = n / 2 + math.sqrt(n) * np.linspace(-1, 1, steps + 2)[1:-1]
+    return Profile(log(1 + np.searchsorted(rises, heights, side="right"))).normalized()
+
+
+def exponential(n: int, rate: float = 2) -> Profile:
+    """Mass proportional to exp(rate·|x|/√n), which has slack on every level."""
+    heights, rate = _heights(n), real_number(rate, "the rate", 0, 1e6)
+    return Profile(rate * (heights - n / 2) / math.sqrt(max(n, 1))).normalized()
+
+
+def subcube_mixture(
+    n: int, count: int = 6, weight: int | None = None, seed: Seed = 0
+) -> SubcubeMixture:
+    """An equal mixture of the subcubes above `count` random points, of weight 3 by default."""
+    n, rng = row_dimension(n), np.random.default_rng(seed)
+    count = whole_number(count, "the number of subcubes", 1)
+    weight = min(3, (n + 1) // 2) if weight is None else whole_number(weight, "the weight", 0, n)
+    return SubcubeMixture(
+        n, draw_rows(count, n, lambda k: bits_of_weight(np.full(k, weight), n, rng))
+    )
+
+
+def _heights(n: int) -> Table:
+    return np.arange(profile_dimension(n) + 1)
+
+
+PROFILES: dict[str, Callable[[int], Profile]] = {
+    family.__name__: family
+    for family in (uniform, product, majority, threshold, staircase, exponential)
+}

@@ -1,0 +1,173 @@
+"""The structural lemma (Lemma 1.2): close under any monotone ρ lies an f with few slacky levels."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar, overload
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from monocube_viz.core.binomial import all_levels
+from monocube_viz.core.checks import one_each, read_only, whole_number
+from monocube_viz.core.cube import Table, dimension, hamming_weights, upward_closure
+from monocube_viz.core.distribution import Distribution
+from monocube_viz.core.levels import level_ceilings, level_sizes, tail_sizes
+from monocube_viz.core.logarithms import LN2, exp, log, log_sum
+from monocube_viz.core.monotone import as_monotone_profile, as_monotone_table
+from monocube_viz.core.profile import Profile
+from monocube_viz.core.zeroing import lower_profile, zero_profile, zero_table
+
+Function = TypeVar("Function", Table, Profile)
+
+
+@dataclass(frozen=True)
+class Step:
+    """What the process saw and did on one level."""
+
+    level: int
+    average_slack: float
+    threshold: float
+    kept: bool
+    removed_mass: float
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Zeroing(Generic[Function]):
+    """The f of Lemma 1.2, and how the process came to it. Arrays have one entry per level.
+
+    Slack and thresholds are held as logarithms, since past n = 1,000 they are too small for a
+    float. `zeta` is Σ R_h q_h, the bound on `removed_mass`.
+    """
+
+    rho: Function
+    f: Function
+    weights: Table
+    zeta: float
+    log_average_slack: Table
+    log_thresholds: Table
+    kept: Table
+    removed_by_level: Table
+
+    @property
+    def n(self) -> int:
+        """The dimension of the cube."""
+        return len(self.kept) - 1
+
+    @property
+    def table(self) -> Table:
+        """f at every point."""
+        return self.f.table if isinstance(self.f, Profile) else self.f
+
+    @property
+    def slacky_levels(self) -> tuple[int, ...]:
+        """The levels that were kept. f has no slack on any other."""
+        return tuple(np.flatnonzero(self.kept).tolist())
+
+    @property
+    def removed_mass(self) -> float:
+        """Σ(ρ − f), which is at most `zeta`."""
+        return float(self.removed_by_level.sum())
+
+    @property
+    def kept_weight(self) -> float:
+        """The sum of R_h over the slacky levels, which is at most 1."""
+        return float(self.weights[self.kept].sum())
+
+    @property
+    def steps(self) -> Sequence[Step]:
+        """One step for each level, from the bottom up."""
+        return _Steps(self)
+
+    def after(self, level: int) -> Function:
+        """The function once the process has dealt with this level. After level −1 it is ρ."""
+        level = whole_number(level, "the level", -1, self.n)
+        intact = self.kept | (np.arange(self.n + 1) > level)
+        return _lowered(self.rho, intact)
+
+    def __repr__(self) -> str:
+        count = np.count_nonzero(self.kept)
+        slacky = (
+            f"slacky_levels={self.slacky_levels}" if count <= 25 else f"{count:,} slacky levels"
+        )
+        return (
+            f"Zeroing(n={self.n:,}, {slacky}, removed_mass={self.removed_mass:.4g}, "
+            f"zeta={self.zeta:.4g}, kept_weight={self.kept_weight:.4g})"
+        )
+
+
+@overload
+def zero_slack(table: Profile, weights: ArrayLike) -> Zeroing[Profile]: ...
+@overload
+def zero_slack(table: Distribution | ArrayLike, weights: ArrayLike) -> Zeroing[Table]: ...
+def zero_slack(table: object, weights: ArrayLike) -> Zeroing[Any]:
+    """Going up, remove the slack of each level h on which it averages under R_h / T_h (Lemma 1.2).
+
+    `weights` holds R_h for each level, or one number for all. A table that does not sum to 1
+    stands for the distribution proportional to it, and results keep the table's own units.
+
+    >>> zeroing = zero_slack([1, 2, 1, 4, 1, 3, 3, 9], 0.2)
+    >>> zeroing.table, zeroing.slacky_levels
+    (array([1, 1, 1, 4, 1, 3, 3, 9]), (0, 2, 3))
+    """
+    if isinstance(table, Profile):
+        return _on_profile(as_monotone_profile(table), _as_weights(weights, table.n))
+    rho = read_only(as_monotone_table(table).copy())
+    return _on_table(rho, _as_weights(weights, dimension(rho)))
+
+
+def _on_table(rho: Table, weights: Table) -> Zeroing[Table]:
+    n, mass = dimension(rho), float(rho.sum(dtype=float))
+    thresholds = mass * weights / tail_sizes(n)
+    f, log_slack, kept = map(read_only, zero_table(rho, thresholds))
+    removed = np.where(kept, 0, np.exp(log_slack) * level_sizes(n))
+    zeta = float(thresholds @ level_sizes(n))
+    return Zeroing(rho, f, weights, zeta, log_slack, log(thresholds), kept, removed)
+
+
+def _on_profile(rho: Profile, weights: Table) -> Zeroing[Profile]:
+    levels, log_mass = all_levels(rho.n), log_sum(rho.log_level_masses)
+    thresholds = log_mass + log(weights) - levels.log_tails
+    logs, log_slack, kept = map(read_only, zero_profile(rho.log_density, thresholds))
+    removed = np.where(kept, 0, exp(log_slack + levels.log_shares))
+    zeta = math.exp(log_mass) * float((weights * level_ceilings(rho.n)).sum())
+    unit = rho.n * LN2  # a profile's logarithms are of 2ⁿ times the value
+    f = Profile(logs)
+    return Zeroing(rho, f, weights, zeta, log_slack - unit, thresholds - unit, kept, removed)
+
+
+@overload
+def _lowered(rho: Profile, intact: Table) -> Profile: ...
+@overload
+def _lowered(rho: Table, intact: Table) -> Table: ...
+def _lowered(rho: Profile | Table, intact: Table) -> Profile | Table:
+    """The least monotone function that agrees with ρ on the intact levels."""
+    if isinstance(rho, Profile):
+        return Profile(lower_profile(rho.log_density, intact))
+    return upward_closure(rho * intact[hamming_weights(dimension(rho))])
+
+
+def _as_weights(weights: ArrayLike, n: int) -> Table:
+    return read_only(one_each(weights, n + 1, "the weights", "level").astype(float))
+
+
+@dataclass(frozen=True, repr=False)
+class _Steps(Sequence[Step]):
+    """Steps made on demand, since a profile can have a million."""
+
+    zeroing: Zeroing[Any]
+
+    def __len__(self) -> int:
+        return self.zeroing.n + 1
+
+    def __getitem__(self, index: Any) -> Any:
+        h, z = range(len(self))[index], self.zeroing
+        if isinstance(h, range):
+            return [self[level] for level in h]
+        slack, threshold = math.exp(z.log_average_slack[h]), math.exp(z.log_thresholds[h])
+        return Step(h, slack, threshold, bool(z.kept[h]), float(z.removed_by_level[h]))
+
+    def __repr__(self) -> str:
+        return "\n".join(map(repr, self)) if len(self) <= 25 else f"<{len(self):,} steps>"

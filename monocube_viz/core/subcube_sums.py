@@ -1,0 +1,141 @@
+"""The kernel of the subcube estimator: at each x, the heaviest subcube that has x on top.
+
+Summing out a coordinate halves a table, so subcubes that share free coordinates share partial
+sums on the way down, and partial maxima on the way back up. Entries are never negative, so the
+heaviest subcube with *at most* d free coordinates is also the heaviest with min(d, |x|), and a
+partial sum can be overwritten by its maximum.
+"""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+
+from monocube_viz.core.cube import Table, dimension
+
+MAX_WORK = 6 * 10**10  # bytes of partial sums
+SCRATCH_BYTES_PER_POINT = 40
+SCRATCH_BYTES = (1 << 16, 1 << 22)  # at least this is always allowed; more would leave the cache
+
+
+def subcube_cost(n: int, depth: int) -> int:
+    """How many partial sums a depth takes: one per subcube with at most that many free coordinates.
+
+    >>> subcube_cost(3, 1)
+    20
+    """
+    return sum(_subcube_counts(n, depth))
+
+
+def heaviest_subcubes(table: Table, depth: int) -> Table:
+    """At each x, the largest sum of the table over a subcube [y, x] of dimension min(depth, |x|).
+
+    >>> heaviest_subcubes(np.array([1, 2, 1, 4]), 1).tolist()
+    [1, 3, 2, 6]
+    """
+    dtype = _sum_type(table, depth)
+    _check_cost(dimension(table), depth, dtype.itemsize)
+    scratch = int(np.clip(SCRATCH_BYTES_PER_POINT * len(table), *SCRATCH_BYTES))
+    sums = table.astype(dtype)
+    _maximize(sums, depth, scratch // dtype.itemsize)
+    return sums
+
+
+def _sum_type(table: Table, depth: int) -> np.dtype[np.generic]:
+    """The narrowest type that holds every sum. Counts mostly fit in one or two bytes."""
+    if table.dtype.kind == "f":
+        return np.dtype(float)
+    dtype = np.min_scalar_type(int(table.max()) << depth)
+    return dtype if dtype.kind == "u" else np.dtype(float)
+
+
+def _check_cost(n: int, depth: int, itemsize: int) -> None:
+    affordable = [d for d in range(n + 1) if subcube_cost(n, d) * itemsize <= MAX_WORK]
+    if depth > affordable[-1]:
+        raise ValueError(
+            f"depth {depth} at n = {n} needs {subcube_cost(n, depth):.1e} partial sums, which "
+            f"would take too long: the limit for this table is depth {affordable[-1]}"
+        )
+
+
+def _maximize(table: Table, depth: int, scratch: int) -> None:
+    """Overwrite the table with its heaviest subcubes, in pieces that fit in the scratch space."""
+    n = dimension(table)
+    depth = min(depth, n)
+    if depth == 0:
+        return
+    if _footprint(n, depth) <= scratch:
+        _maximize_matrix(table.reshape(-1, 1 << n // 2), depth)
+        return
+    lower, upper = table.reshape(2, -1)
+    both = lower + upper
+    _maximize(both, depth - 1, scratch)
+    _maximize(lower, depth, scratch)
+    _maximize(upper, depth, scratch)
+    np.maximum(upper, both, out=upper)
+
+
+def _maximize_matrix(matrix: Table, depth: int) -> None:
+    """Free the row coordinates, then transpose to free the others, so inner loops stay long."""
+    stacks, links = _sum_rows(matrix, depth)
+    for freed, stack in enumerate(stacks[:depth]):
+        _maximize_columns(stack, depth - freed)
+    _pass_maxima_up(links)
+
+
+def _maximize_columns(stack: Table, depth: int) -> None:
+    transposed = stack.T.copy()
+    _pass_maxima_up(_sum_rows(transposed, depth)[1])
+    stack[...] = transposed.T
+
+
+def _sum_rows(matrix: Table, depth: int) -> tuple[list[Table], list[tuple[Table, Table]]]:
+    """For k = 0 to depth, a stack of the sums of rows over every subcube of dimension k.
+
+    A stack is ordered by the lowest coordinate summed out, highest first. The sums that may next
+    free a given coordinate are then a prefix of it, and one addition serves them all. Each link
+    pairs the upper halves that went into an addition with its result.
+    """
+    n, width = dimension(matrix), matrix.shape[1]
+    stacks, links = [matrix], []
+    for rows, additions in _plan(n, depth):
+        source, target = stacks[-1], np.empty((rows, width), matrix.dtype)
+        for coordinate, start, stop in additions:
+            halves = source[: 2 * (stop - start)].reshape(-1, 2, width << coordinate)
+            upper, sums = halves[:, 1], target[start:stop].reshape(-1, width << coordinate)
+            links.append((upper, np.add(halves[:, 0], upper, sums)))
+        stacks.append(target)
+    return stacks, links
+
+
+def _pass_maxima_up(links: list[tuple[Table, Table]]) -> None:
+    for upper, sums in reversed(links):
+        np.maximum(upper, sums, out=upper)
+
+
+@lru_cache(maxsize=256)
+def _plan(n: int, depth: int) -> list[tuple[int, list[tuple[int, int, int]]]]:
+    """For each stack after the first, its height and its additions (coordinate, start, stop)."""
+    return [
+        (
+            math.comb(n, k) << n - k,
+            [
+                (i, math.comb(n - i - 1, k) << n - k, math.comb(n - i, k) << n - k)
+                for i in range(n - k + 1)
+            ],
+        )
+        for k in range(1, min(depth, n) + 1)
+    ]
+
+
+@lru_cache(maxsize=1024)
+def _footprint(n: int, depth: int) -> int:
+    """The most partial sums that `_maximize_matrix` holds at once."""
+    heights = _subcube_counts(n - n // 2, depth)
+    columns = (rows * subcube_cost(n // 2, depth - k) for k, rows in enumerate(heights[:depth]))
+    return (sum(heights) << n // 2) + max(columns)
+
+
+@lru_cache(maxsize=1024)
+def _subcube_counts(n: int, depth: int) -> list[int]:
+    return [math.comb(n, k) << n - k for k in range(min(depth, n) + 1)]
