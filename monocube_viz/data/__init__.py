@@ -1,0 +1,1 @@
+"""Reading tables of observations, and writing estimates."""

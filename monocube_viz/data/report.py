@@ -1,0 +1,55 @@
+"""A sample that says how it was read."""
+
+from dataclasses import dataclass
+
+from monocube_viz.core.sample import Sample
+from monocube_viz.data.columns import Coding
+from monocube_viz.data.layout import SkippedRow
+from monocube_viz.data.values import listed, plural, quoted
+
+
+@dataclass(frozen=True, repr=False)
+class Report:
+    """What was used and what was left out. Rows count from 1, as in a spreadsheet."""
+
+    coding: dict[str, Coding]
+    count: str | None
+    left_out: dict[str, str]
+    complete_rows: int
+    incomplete_rows: int
+    first_incomplete: tuple[int, ...]
+    strays: tuple[str, ...]
+    skipped_rows: tuple[SkippedRow, ...]
+    sheet: str | None
+    other_sheets: tuple[str, ...]
+
+    @property
+    def lines(self) -> list[str]:
+        """The report as sentences of plain text. Escape them before putting them in a page."""
+        counted = (
+            "each one observation" if self.count is None else f"counted by {quoted(self.count)}"
+        )
+        lines = [f"Read {plural(self.complete_rows, 'row')}, {counted}."]
+        if self.other_sheets:
+            lines += [f"Read sheet {quoted(self.sheet or '')}, not {listed(self.other_sheets)}."]
+        lines += [f"Column {quoted(name)}: {coding}." for name, coding in self.coding.items()]
+        lines += [f"Left out column {quoted(name)}: {why}." for name, why in self.left_out.items()]
+        if self.incomplete_rows:
+            rows = ", ".join(map(str, self.first_incomplete))
+            rows += ", …" if self.incomplete_rows > len(self.first_incomplete) else ""
+            lines += [f"Left out {plural(self.incomplete_rows, 'incomplete row')}: {rows}."]
+        lines += [f"Treated as missing: {stray}." for stray in self.strays]
+        return lines + [f"Skipped {row}." for row in self.skipped_rows]
+
+    def __repr__(self) -> str:
+        return "\n".join(self.lines)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class TableSample(Sample):
+    """A Sample read from a table, with the report of how."""
+
+    report: Report
+
+    def __repr__(self) -> str:
+        return f"{super().__repr__()}\n{self.report}"
