@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from monocube_viz.core.checks import profile_dimension, read_only
+from monocube_viz.core.checks import profile_dimension, proper_fraction, read_only
 from monocube_viz.core.cube import Table
 from monocube_viz.core.logarithms import exp, log_sum
 
@@ -19,11 +19,6 @@ class Levels:
 
     n: int
     lowest: int = 0
-
-    @property
-    def heights(self) -> Table:
-        """The Hamming weight h of each level."""
-        return np.arange(self.lowest, self.n - self.lowest + 1)
 
     @cached_property
     def log_shares(self) -> Table:
@@ -45,6 +40,11 @@ class Levels:
     def ceilings(self) -> Table:
         """q_h = C(n,h) / T_h."""
         return read_only(exp(np.minimum(self.log_shares - self.log_tails, 0)))
+
+    def cutoff(self, tail: float) -> int:
+        """How many of these levels lie under the first with T_h / 2ⁿ at most `tail`."""
+        limit = np.log(proper_fraction(tail, "the tail")) + 1e-12  # a tie must survive rounding
+        return max(1, int(np.count_nonzero(self.log_tails > limit)))
 
 
 @lru_cache(maxsize=2)

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from monocube_viz.core.binomial import Levels, all_levels
-from monocube_viz.core.checks import proper_fraction
+from monocube_viz.core.checks import proper_fraction, real_number
 from monocube_viz.core.cube import Table
 from monocube_viz.core.depths import level_depths, sum_over_depth
 from monocube_viz.core.logarithms import LN2, log, log_sum
@@ -19,15 +19,19 @@ from monocube_viz.core.logarithms import LN2, log, log_sum
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ErrorBounds:
-    """What a choice of depths guarantees for every monotone ρ. Errors are sums Σ|·|, not halved."""
+    """What a choice of depths guarantees for every monotone ρ.
 
+    Errors are sums Σ|·|, not halved, over the lowest of the levels: as many as there are depths.
+    """
+
+    n: int
     levels: Levels
     depths: Table
 
     @cached_property
     def charge(self) -> float:
         """S = Σ_h q_h Σ_k q_k, over the levels k that could spoil h."""
-        ceilings = self.levels.ceilings
+        ceilings = self.levels.ceilings[: len(self.depths)]
         return float((ceilings * sum_over_depth(ceilings, self.depths)).sum())
 
     @property
@@ -38,21 +42,22 @@ class ErrorBounds:
     @cached_property
     def log2_domain_share(self) -> float:
         """log₂(M / 2ⁿ), where M = Σ_h C(n,h) 2⁻ᵈ is the effective size of the domain."""
-        return log_sum(self.levels.log_shares - self.depths * LN2) / LN2
+        return log_sum(self._log_shares - self.depths * LN2) / LN2
 
     @cached_property
     def log2_subcubes(self) -> float:
         """log₂ P, where P = Σ_h C(n,h) C(h,d) is the number of subcubes."""
-        log_falling = sum_over_depth(np.log(np.maximum(self.levels.heights, 1)), self.depths)
+        heights = self.levels.lowest + np.arange(len(self.depths))
+        log_falling = sum_over_depth(np.log(np.maximum(heights, 1)), self.depths)
         log_factorials = np.append(0, np.log(np.arange(1, self.depths.max() + 1)).cumsum())
         log_choices = log_falling - log_factorials[self.depths]
-        return self.levels.n + log_sum(self.levels.log_shares + log_choices) / LN2
+        return self.n + log_sum(self._log_shares + log_choices) / LN2
 
     def log2_noise(self, size: float, delta: float = 0.05) -> float:
         """log₂ of `noise`, which is finite at any n. `size` may be a huge int, such as 2**n."""
         if not 1 <= size < math.inf:
             raise ValueError(f"the sample size must be at least 1, not {size}")
-        ratio = self._log2_scale(delta) + (self.levels.n - math.log2(size))
+        ratio = self._log2_scale(delta) + (self.n - math.log2(size))
         return float(np.logaddexp2(ratio / 2, ratio - math.log2(3)))
 
     def noise(self, size: float, delta: float = 0.05) -> float:
@@ -62,8 +67,13 @@ class ErrorBounds:
 
     def log2_sample_share(self, noise: float, delta: float = 0.05) -> float:
         """log₂(N / 2ⁿ) for the sample size N that brings the noise bound down to `noise`."""
-        root = 2 * max(noise, 0) / (1 + math.sqrt(1 + 4 * max(noise, 0) / 3))  # of r + r²/3
+        noise = real_number(noise, "the noise")
+        root = 2 * noise / (1 + math.sqrt(1 + 4 * noise / 3))  # solves r + r²/3 = noise
         return self._log2_scale(delta) - 2 * float(log(root)) / LN2
+
+    @property
+    def _log_shares(self) -> Table:
+        return self.levels.log_shares[: len(self.depths)]
 
     def _log2_scale(self, delta: float) -> float:
         """log₂(2tM / 2ⁿ)."""
@@ -72,14 +82,14 @@ class ErrorBounds:
 
     def __repr__(self) -> str:
         return (
-            f"ErrorBounds(n={self.levels.n:,}, bias={self.bias:.4g}, "
+            f"ErrorBounds(n={self.n:,}, bias={self.bias:.4g}, "
             f"log2_domain_share={self.log2_domain_share:.4g})"
         )
 
 
 def error_bounds(n: int, depths: ArrayLike) -> ErrorBounds:
     """Every quantity in the bias and noise bounds, for one depth or one per level."""
-    return ErrorBounds(all_levels(n), level_depths(n, depths))
+    return ErrorBounds(n, all_levels(n), level_depths(n, depths))
 
 
 def bias_bound(n: int, depths: ArrayLike) -> float:

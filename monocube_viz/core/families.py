@@ -13,8 +13,9 @@ from numpy.typing import ArrayLike
 
 from monocube_viz.core import large_families
 from monocube_viz.core.checks import Seed, one_of, real_number, table_dimension, whole_number
-from monocube_viz.core.cube import Table, hamming_weights, upward_closure
+from monocube_viz.core.cube import hamming_weights, upward_closure
 from monocube_viz.core.distribution import Distribution
+from monocube_viz.core.dnf import from_minterms
 from monocube_viz.core.profile import Profile
 from monocube_viz.core.samplers import as_biases
 
@@ -60,7 +61,7 @@ def exponential(n: int, rate: float = 2) -> Distribution:
 
 def dictator(n: int) -> Distribution:
     """Uniform on the points whose first coordinate is 1."""
-    return _uniform_above([1], _dimension(n))
+    return Distribution(from_minterms([1], _dimension(n)))
 
 
 def tribes(n: int, width: int | None = None) -> Distribution:
@@ -70,7 +71,9 @@ def tribes(n: int, width: int | None = None) -> Distribution:
     """
     n = _dimension(n)
     width = max(1, n.bit_length() - 1) if width is None else whole_number(width, "the width", 1, n)
-    return _uniform_above([(1 << width) - 1 << i for i in range(0, n - width + 1, width)], n)
+    return Distribution(
+        from_minterms([(1 << width) - 1 << i for i in range(0, n - width + 1, width)], n)
+    )
 
 
 def subcube_mixture(
@@ -85,7 +88,9 @@ def random_dnf(n: int, terms: int | None = None, seed: Seed = 0) -> Distribution
     n, rng = _dimension(n), np.random.default_rng(seed)
     terms = n if terms is None else whole_number(terms, "the number of terms", 1, 10**4)
     widths = rng.integers(n // 4 + 1, n // 2 + 1, size=terms, endpoint=True)
-    return _uniform_above([(1 << rng.permutation(n)[:width]).sum() for width in widths], n)
+    return Distribution(
+        from_minterms([(1 << rng.permutation(n)[:width]).sum() for width in widths], n)
+    )
 
 
 def random_monotone(n: int, seed: Seed = 0) -> Distribution:
@@ -118,12 +123,6 @@ def _dimension(n: int) -> int:
 def _tabulate(profile: Profile) -> Distribution:
     masses = np.exp(profile.log_density - profile.log_density.max())
     return Distribution(masses[hamming_weights(profile.n)])
-
-
-def _uniform_above(corners: list[int], n: int) -> Distribution:
-    marked: Table = np.zeros(1 << n, bool)
-    marked[corners] = True
-    return Distribution(upward_closure(marked))
 
 
 def _by_name(*families: Callable[..., Distribution]) -> dict[str, Callable[..., Distribution]]:

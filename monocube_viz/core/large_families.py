@@ -14,7 +14,7 @@ from monocube_viz.core.logarithms import log
 from monocube_viz.core.profile import Profile
 from monocube_viz.core.sample import row_dimension
 from monocube_viz.core.samplers import SubcubeMixture
-from monocube_viz.core.sampling import bits_of_weight, draw_rows
+from monocube_viz.core.sampling import rows_of_weight
 
 MAX_STEPS = 1000
 
@@ -64,9 +64,7 @@ def subcube_mixture(
     n, rng = row_dimension(n), np.random.default_rng(seed)
     count = whole_number(count, "the number of subcubes", 1)
     weight = min(3, (n + 1) // 2) if weight is None else whole_number(weight, "the weight", 0, n)
-    return SubcubeMixture(
-        n, draw_rows(count, n, lambda k: bits_of_weight(np.full(k, weight), n, rng))
-    )
+    return SubcubeMixture(n, rows_of_weight(count, n, weight, rng))
 
 
 def _heights(n: int) -> Table:

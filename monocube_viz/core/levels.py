@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from monocube_viz.core.binomial import all_levels
-from monocube_viz.core.checks import as_table, proper_fraction, read_only, table_dimension
+from monocube_viz.core.checks import as_table, read_only, table_dimension
 from monocube_viz.core.cube import Table, level_sums
 from monocube_viz.core.logarithms import LN2, exp
 from monocube_viz.core.profile import Profile
@@ -63,8 +63,7 @@ def cutoff(n: int, tail: float) -> int:
     >>> cutoff(3, 0.5), cutoff(3, 0.1)
     (2, 4)
     """
-    limit = math.log(proper_fraction(tail, "the tail")) + 1e-12  # a tie must survive rounding
-    return max(1, int(np.count_nonzero(all_levels(n).log_tails > limit)))
+    return all_levels(n).cutoff(tail)
 
 
 def level_masses(f: object) -> Table:

@@ -17,7 +17,7 @@ from monocube_viz.core.checks import (
     refuse_entries,
     whole_number,
 )
-from monocube_viz.core.cube import Points, Table, dimension
+from monocube_viz.core.cube import Points, Table, dimension, level_sums
 
 MAX_SAMPLE_SIZE = 10**15  # counts stay exact as floats
 MAX_ROW_DIMENSION = 10_000
@@ -94,6 +94,13 @@ class Sample:
         return self._data
 
     @property
+    def packed_rows(self) -> PackedRows:
+        """One packed row per observation, for a sample that is too wide for a table."""
+        if self.has_table:
+            raise ValueError(f"at n = {self.n} a sample is held as counts: see `distinct`")
+        return self._data
+
+    @property
     def frequencies(self) -> Table:
         """The share of the sample at each point."""
         return self.counts / self.size
@@ -105,16 +112,15 @@ class Sample:
             points = np.flatnonzero(self._data)
             rows = points.astype("<u4").view(np.uint8).reshape(-1, 4)[:, : -(-self.n // 8)]
             return read_only(rows), read_only(self._data[points])
-        width = self._data.shape[1]
-        keys, repeats = np.unique(self._data.view(f"V{width}"), return_counts=True)
-        return read_only(keys.view(np.uint8).reshape(-1, width)), read_only(repeats)
+        keys, repeats = np.unique(row_keys(self._data), return_counts=True)
+        return read_only(keys.view(np.uint8).reshape(len(keys), -1)), read_only(repeats)
 
     @property
     def level_counts(self) -> Table:
         """How many observations fell on each level. Works at any n."""
-        rows, repeats = self.distinct
-        weights = np.bitwise_count(rows).sum(axis=1, dtype=np.int64)
-        return np.bincount(weights, repeats, self.n + 1).astype(np.int64)
+        if not self.has_table:
+            return np.bincount(row_levels(self._data), minlength=self.n + 1)
+        return level_sums(self._data).astype(np.int64)
 
     def split(self, share: float, seed: Seed = 0) -> tuple[Sample, Sample]:
         """Two non-empty parts; each observation joins the first with probability `share`."""
@@ -159,6 +165,16 @@ def pack(rows: Table) -> PackedRows:
 def unpack(packed: PackedRows, n: int) -> Table:
     """The rows of zeros and ones that were packed."""
     return np.unpackbits(packed, axis=-1, count=n, bitorder="little")
+
+
+def row_levels(packed: PackedRows) -> Table:
+    """The Hamming weight of each packed row."""
+    return np.asarray(np.einsum("ij->i", np.bitwise_count(packed), dtype=np.uint16))
+
+
+def row_keys(packed: PackedRows) -> Table:
+    """Each packed row as one value that can be sorted and compared."""
+    return packed.view(f"V{packed.shape[1]}").ravel()
 
 
 def packed_points(packed: PackedRows) -> Points:

@@ -8,7 +8,14 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from monocube_viz.core.checks import Seed, one_each, read_only, real_number, table_dimension
+from monocube_viz.core.checks import (
+    Seed,
+    one_each,
+    read_only,
+    real_number,
+    table_dimension,
+    whole_number,
+)
 from monocube_viz.core.cube import Table, sum_beneath
 from monocube_viz.core.sample import PackedRows, Sample, packed_points, row_dimension, unpack
 from monocube_viz.core.sampling import draw_rows, row_count, uniform_rows
@@ -79,6 +86,11 @@ class Draws:
     def sample(self) -> Sample:
         """What an algorithm gets to see."""
         return Sample.from_packed(self.packed_rows, self.n)
+
+    def first(self, size: int) -> Draws:
+        """The earliest draws, for revealing a sample bit by bit."""
+        kept = slice(whole_number(size, "the number of draws", 1, len(self.subcubes)))
+        return Draws(self.n, self.packed_rows[kept], self.packed_corners[kept], self.subcubes[kept])
 
     @property
     def collisions(self) -> Table:

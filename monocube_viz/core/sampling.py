@@ -45,6 +45,11 @@ def uniform_rows(size: int, n: int, rng: np.random.Generator) -> PackedRows:
     return rng.integers(256, size=(size, len(every_bit)), dtype=np.uint8) & every_bit
 
 
+def rows_of_weight(size: int, n: int, weight: int, rng: np.random.Generator) -> PackedRows:
+    """Packed rows drawn uniformly from one level."""
+    return draw_rows(size, n, lambda count: bits_of_weight(np.full(count, weight), n, rng))
+
+
 def bits_of_weight(weights: Table, n: int, rng: np.random.Generator) -> Table:
     """For each weight, a row of n bits drawn uniformly from that level."""
     return rng.permuted(np.arange(n) < weights[:, None], axis=1)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Generic, TypeVar, overload
 
 import numpy as np
@@ -12,9 +13,9 @@ from numpy.typing import ArrayLike
 
 from monocube_viz.core.binomial import all_levels
 from monocube_viz.core.checks import one_each, read_only, whole_number
-from monocube_viz.core.cube import Table, dimension, hamming_weights, upward_closure
+from monocube_viz.core.cube import Table, dimension, hamming_weights, level_sums, upward_closure
 from monocube_viz.core.distribution import Distribution
-from monocube_viz.core.levels import level_ceilings, level_sizes, tail_sizes
+from monocube_viz.core.levels import level_sizes, tail_sizes
 from monocube_viz.core.logarithms import LN2, exp, log, log_sum
 from monocube_viz.core.monotone import as_monotone_profile, as_monotone_table
 from monocube_viz.core.profile import Profile
@@ -49,7 +50,6 @@ class Zeroing(Generic[Function]):
     log_average_slack: Table
     log_thresholds: Table
     kept: Table
-    removed_by_level: Table
 
     @property
     def n(self) -> int:
@@ -65,6 +65,14 @@ class Zeroing(Generic[Function]):
     def slacky_levels(self) -> tuple[int, ...]:
         """The levels that were kept. f has no slack on any other."""
         return tuple(np.flatnonzero(self.kept).tolist())
+
+    @cached_property
+    def removed_by_level(self) -> Table:
+        """The sum of ρ − f on each level."""
+        if isinstance(self.rho, Profile):
+            log_sizes = all_levels(self.n).log_shares + self.n * LN2
+            return read_only(exp(np.where(self.kept, -np.inf, self.log_average_slack + log_sizes)))
+        return read_only(level_sums(np.subtract(self.rho, self.table, dtype=float)))
 
     @property
     def removed_mass(self) -> float:
@@ -113,29 +121,27 @@ def zero_slack(table: object, weights: ArrayLike) -> Zeroing[Any]:
     (array([1, 1, 1, 4, 1, 3, 3, 9]), (0, 2, 3))
     """
     if isinstance(table, Profile):
-        return _on_profile(as_monotone_profile(table), _as_weights(weights, table.n))
-    rho = read_only(as_monotone_table(table).copy())
-    return _on_table(rho, _as_weights(weights, dimension(rho)))
+        return _zero_profile(as_monotone_profile(table), _as_weights(weights, table.n))
+    rho = as_monotone_table(table)
+    n = dimension(rho)
+    checked = _as_weights(weights, n)
+    return zero_at_thresholds(rho, checked, rho.sum(dtype=float) * checked / tail_sizes(n))
 
 
-def _on_table(rho: Table, weights: Table) -> Zeroing[Table]:
-    n, mass = dimension(rho), float(rho.sum(dtype=float))
-    thresholds = mass * weights / tail_sizes(n)
+def zero_at_thresholds(rho: Table, weights: Table, thresholds: Table) -> Zeroing[Table]:
+    """The process on a table known to be monotone, with the threshold of each level given."""
     f, log_slack, kept = map(read_only, zero_table(rho, thresholds))
-    removed = np.where(kept, 0, np.exp(log_slack) * level_sizes(n))
-    zeta = float(thresholds @ level_sizes(n))
-    return Zeroing(rho, f, weights, zeta, log_slack, log(thresholds), kept, removed)
+    zeta = float(thresholds @ level_sizes(dimension(rho)))
+    return Zeroing(read_only(rho.copy()), f, weights, zeta, log_slack, log(thresholds), kept)
 
 
-def _on_profile(rho: Profile, weights: Table) -> Zeroing[Profile]:
+def _zero_profile(rho: Profile, weights: Table) -> Zeroing[Profile]:
     levels, log_mass = all_levels(rho.n), log_sum(rho.log_level_masses)
     thresholds = log_mass + log(weights) - levels.log_tails
     logs, log_slack, kept = map(read_only, zero_profile(rho.log_density, thresholds))
-    removed = np.where(kept, 0, exp(log_slack + levels.log_shares))
-    zeta = math.exp(log_mass) * float((weights * level_ceilings(rho.n)).sum())
+    zeta = math.exp(log_mass) * float((weights * levels.ceilings).sum())
     unit = rho.n * LN2  # a profile's logarithms are of 2ⁿ times the value
-    f = Profile(logs)
-    return Zeroing(rho, f, weights, zeta, log_slack - unit, thresholds - unit, kept, removed)
+    return Zeroing(rho, Profile(logs), weights, zeta, log_slack - unit, thresholds - unit, kept)
 
 
 @overload

@@ -1,0 +1,121 @@
+"""The support of a known distribution, and how much of it samples cover (Theorem 2).
+
+Shares are fractions of the cube.
+"""
+
+import math
+
+import numpy as np
+
+from monocube_viz.core.checks import as_table, real_number, whole_number
+from monocube_viz.core.cube import Table, sum_beneath
+from monocube_viz.core.distribution import Distribution
+from monocube_viz.core.levels import level_shares
+from monocube_viz.core.logarithms import LN2, exp
+from monocube_viz.core.profile import Profile
+from monocube_viz.core.sample import row_levels
+from monocube_viz.core.samplers import SubcubeMixture
+from monocube_viz.core.subcubes import phi
+
+MAX_EXACT_CORNERS = 16
+ROUNDING = 1e-9  # the uniform distribution is well-behaved, however its masses were rounded
+
+
+def is_well_behaved(rho: object) -> bool:
+    """Whether every point has mass 0 or at least 2⁻ⁿ (Definition 2).
+
+    >>> is_well_behaved([0, 1, 1, 2]), is_well_behaved([0, 1, 1, 3])
+    (True, False)
+    """
+    if isinstance(rho, Profile):
+        logs = rho.normalized().log_density
+        return bool(logs[logs > -np.inf].min() >= -ROUNDING)
+    table = Distribution(as_table(rho)).table
+    return bool(table[table > 0].min() * len(table) >= 1 - ROUNDING)
+
+
+def support_share(rho: object) -> float:
+    """The exact share of points with mass: of a table, a profile, or up to 16 mixed subcubes.
+
+    >>> support_share([0, 1, 1, 2])
+    0.75
+    """
+    if isinstance(rho, Profile):
+        return min(1.0, float(level_shares(rho.n)[rho.log_density > -np.inf].sum()))
+    if isinstance(rho, SubcubeMixture):
+        return _union_share(rho)
+    return float((as_table(rho) > 0).mean())
+
+
+def expected_covered_share(rho: object, size: int) -> float:
+    """The average over x of 1 − (1 − ρ{z ⪯ x})^N: what `support_size(...).share` is on average.
+
+    It takes a table, or a monotone profile up to n = 1,000.
+
+    >>> expected_covered_share([0, 1, 0, 1], 1)
+    0.375
+    """
+    if isinstance(rho, Profile):
+        beneath = exp(phi(rho.normalized(), rho.n).log_values + np.arange(rho.n + 1) * LN2)
+        return float(level_shares(rho.n) @ _chance_of_a_hit(beneath, size))
+    return float(_chance_of_a_hit(sum_beneath(Distribution(as_table(rho)).table), size).mean())
+
+
+def expected_distinct_share(rho: object, size: int) -> float:
+    """The average over x of 1 − (1 − ρ(x))^N: the share of the cube that N samples land on."""
+    return float(_chance_of_a_hit(Distribution(as_table(rho)).table, size).mean())
+
+
+def good_points(rho: object, depth: int) -> Table:
+    """The support points with at least 2ᵈ support points at or beneath them (Claim 10).
+
+    This is another notion than the good levels of Theorem 1.
+
+    >>> good_points([0, 1, 1, 2], 1).tolist()
+    [False, False, False, True]
+    """
+    support = as_table(rho) > 0
+    return np.asarray(
+        support & (sum_beneath(support) >> min(whole_number(depth, "the depth"), 63) > 0)
+    )
+
+
+def bad_point_bound(n: int, depth: int, theta: float | None = None) -> float:
+    """θ + d·C(n,⌊n/2⌋)/(θ·2ⁿ): at most this share of the cube is support but not good (Claim 9).
+
+    By default θ is the one that makes it smallest.
+    """
+    band = whole_number(depth, "the depth") * float(level_shares(n).max())
+    if theta is None:
+        return 2 * math.sqrt(band)
+    if real_number(theta, "θ", 0, 1) == 0:
+        raise ValueError("θ must be above 0")
+    return theta + band / theta
+
+
+def miss_bound(n: int, depth: int, size: int) -> float:
+    """exp(−N·2^{d−n}): a well-behaved ρ misses a good point at most this often (Claim 11)."""
+    exponent = (
+        math.log2(_sample_size(size)) + whole_number(depth, "the depth") - whole_number(n, "n")
+    )
+    return math.exp(-math.exp2(min(exponent, 10)))
+
+
+def _sample_size(size: int) -> int:
+    return whole_number(size, "the sample size", 1)
+
+
+def _chance_of_a_hit(masses: Table, size: int) -> Table:
+    with np.errstate(divide="ignore"):
+        return np.asarray(-np.expm1(float(_sample_size(size)) * np.log1p(-np.minimum(masses, 1))))
+
+
+def _union_share(mixture: SubcubeMixture) -> float:
+    """Inclusion–exclusion: subcubes meet in the subcube above the OR of their corners."""
+    corners = mixture.packed_corners
+    whole_number(len(corners), "the number of subcubes for an exact support", 1, MAX_EXACT_CORNERS)
+    joins, signs = np.zeros_like(corners[:1]), np.array([-1.0])
+    for corner in corners:
+        joins, signs = np.vstack([joins, joins | corner]), np.append(signs, -signs)
+    weights = row_levels(joins).astype(np.int64)
+    return math.fsum(np.ldexp(signs, -weights)[1:])
