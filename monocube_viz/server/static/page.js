@@ -1,0 +1,64 @@
+// Brings a page to life as it streams in. The template marks each stage with an empty element.
+
+import { typeset } from "./math.js";
+import { Kernel } from "./socket.js";
+import { showWidget } from "./widget.js";
+
+const config = JSON.parse(document.getElementById("jupyter-config-data").textContent);
+const LOSSES = {
+  kernel: "The Python process behind this page has stopped, so the figures no longer respond.",
+  connection: "The connection to the server was lost, so the figures no longer respond.",
+};
+let kernel;
+
+function onElement(name, act) {
+  customElements.define(name, class extends HTMLElement {
+    connectedCallback() {
+      act(this);
+    }
+  });
+}
+
+function announceLoss(what) {
+  kernel.close();
+  const reload = document.createElement("button");
+  reload.textContent = "Reload";
+  reload.onclick = () => location.reload();
+  const text = document.createElement("span");
+  text.textContent = `${LOSSES[what]} Reloading brings your settings back.`;
+  document.querySelector(".banner").replaceChildren(text, reload);
+}
+
+function shutDown(id) {
+  const xsrf = document.cookie.match(/\b_xsrf=([^;]*)/)?.[1] ?? "";
+  const url = `${config.baseUrl}voila/api/shutdown/${id}`;
+  fetch(url, { method: "POST", keepalive: true, headers: { "X-XSRFToken": xsrf } });
+}
+
+onElement("prose-sent", () => document.querySelectorAll(".prose").forEach(typeset));
+
+onElement("kernel-started", ({ dataset }) => {
+  kernel = new Kernel(config.baseUrl, dataset.id, announceLoss);
+  addEventListener("pagehide", () => {
+    kernel.close();
+    if (!config.kernelEndsWithSocket) shutDown(dataset.id);
+  });
+});
+
+onElement("cell-ran", async (marker) => {
+  const output = document.getElementById(marker.dataset.output);
+  if (!output) return;
+  output.append(marker.previousElementSibling.content);
+  output.querySelectorAll(".prose").forEach(typeset);
+  const widgets = [...output.querySelectorAll("[data-model]")];
+  await Promise.all(widgets.map((el) => showWidget(kernel, el.dataset.model, el)));
+  output.removeAttribute("aria-busy");
+});
+
+// Voila runs no cell after one that has failed.
+onElement("page-sent", () => {
+  for (const output of document.querySelectorAll(".output:empty")) output.remove();
+});
+
+// The Back button may restore a page whose kernel has gone.
+addEventListener("pageshow", (event) => event.persisted && location.reload());
