@@ -42,7 +42,7 @@ class Layout:
 
 def find_layout(grid: Grid) -> Layout:
     """Tell data from other rows by what they hold in the columns that look binary."""
-    filled = np.False_
+    filled: Table = np.zeros(1, bool)
     for cells in grid.columns:
         filled = filled | cells.filled
     rows = np.flatnonzero(filled)

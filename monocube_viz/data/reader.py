@@ -39,7 +39,7 @@ def read_sample(
     Read 3 rows, each one observation.
     Column 'smokes': 'NO' = 0, 'Yes' = 1.
     Column 'sex': 'M' = 0, 'F' = 1.
-    Left out column 'id': it is not binary: its values include '10', '7', '8'.
+    Left out column 'id': it numbers the rows.
     Left out 1 incomplete row: 4.
     """
     table = read_table(path, name=name, sheet=sheet)

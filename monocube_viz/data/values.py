@@ -7,42 +7,11 @@ from decimal import Decimal
 
 TICKS = frozenset({"x", "✓", "✔"})
 BIT_WORDS = {
-    word: bit
-    for pair in [
-        "0/1",
-        "no/yes",
-        "n/y",
-        "false/true",
-        "f/t",
-        "nein/ja",
-        "falsch/wahr",
-        "non/oui",
-        "faux/vrai",
-        "no/sí",
-        "no/si",
-    ]
-    for bit, word in enumerate(pair.split("/"))
+    **dict.fromkeys(("0", "no", "n", "false", "f", "nein", "falsch", "non", "faux"), 0),
+    **dict.fromkeys(("1", "yes", "y", "true", "t", "ja", "wahr", "oui", "vrai", "si", "sí"), 1),
 }
 MISSING_WORDS = frozenset(
-    {
-        "",
-        *[
-            "na",
-            "n/a",
-            "n.a.",
-            "#n/a",
-            "<na>",
-            "nan",
-            "null",
-            "none",
-            "missing",
-            "-",
-            "–",
-            "—",
-            ".",
-            "?",
-        ],
-    }
+    {"", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "missing", "-", "–", "—", ".", "?"}
 )
 
 _NUMBER = re.compile(r"[-+]?\d{1,30}([.,]\d{1,30})?(e[-+]?\d{1,2})?", re.ASCII)

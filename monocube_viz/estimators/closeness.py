@@ -1,0 +1,125 @@
+"""An upper confidence bound on the distance from the truth to a known table (Claim 2, step 2).
+
+Draw a Poisson number of fresh samples, so that the count X at each point is an independent
+Poisson(λ), where the table predicts μ. The distance is Σ (μ − λ)₊ over the number of samples. Give
+each point a payoff h(X) ≥ 0 with E h(X) ≤ exp(−s(μ − λ)₊) whatever λ is. Then by Markov's
+inequality, with probability 1 − risk,  s·Σ (μ − λ)₊ ≤ ln(1/risk) − Σ ln h(X).
+"""
+
+from functools import cache
+
+import numpy as np
+
+from monocube_viz.core.cube import Table
+
+# Payoffs are tabulated at these predicted counts. By Hölder's inequality, a weighted mean of the
+# logarithms of two of them serves the counts in between.
+PREDICTIONS = np.concatenate([[0], 2 ** np.arange(-6, 5.5, 0.5)])
+LARGEST_COUNT = 80
+OVERRUN = 0.005  # the chance that the Poisson number exceeds the samples at hand
+SPREAD = 0.3  # payoffs are tuned for predictions that are off by about this share
+STAKE = 1.0
+
+
+def distance_bound(table: Table, counts: Table, risk: float, rng: np.random.Generator) -> float:
+    """A number that TV(truth, table) exceeds with probability at most `risk`, for any truth.
+
+    The counts must be of samples that played no part in making the table.
+    """
+    from scipy.special import gammaincinv
+
+    size = int(counts.sum())
+    rate = float(gammaincinv(size + 1, OVERRUN))
+    seen = draw_without_replacement(counts, min(int(rng.poisson(rate)), size), rng)
+    predicted, surprise = rate * table, -np.log(risk - OVERRUN)
+    stake = _stake(predicted, surprise)
+    bound = (surprise - log_payoffs(predicted, seen, stake).sum()) / (stake * rate)
+    return float(np.clip(bound, 0, 1))
+
+
+def draw_without_replacement(counts: Table, size: int, rng: np.random.Generator) -> Table:
+    """The counts of a uniformly random part of exactly this size. NumPy's own stops at 10⁹."""
+    seen = np.flatnonzero(counts)
+    whole, part = counts[seen], np.zeros(len(seen), np.int64)
+    while short := size - int(part.sum()):
+        pool = whole - part if short > 0 else part
+        part = part + np.sign(short) * rng.binomial(pool, abs(short) / pool.sum())
+    drawn = np.zeros_like(counts)
+    drawn[seen] = part
+    return drawn
+
+
+def log_payoffs(predicted: Table, seen: Table, stake: float) -> Table:
+    """ln h(X) at each point."""
+    # With many samples the histogram is good enough: E (1 + s)^X = exp(sλ).
+    payoffs: Table = np.minimum(0, seen * np.log1p(stake) - stake * predicted)
+    sparse = np.flatnonzero(predicted < PREDICTIONS[-1])
+    place = np.interp(predicted[sparse], PREDICTIONS, np.arange(len(PREDICTIONS)))
+    below = np.minimum(place.astype(int), len(PREDICTIONS) - 2)
+    rows = np.zeros((len(PREDICTIONS), LARGEST_COUNT + 1))
+    for row in {*(used := np.unique(below).tolist()), *(row + 1 for row in used)} - {0}:
+        rows[row] = _best_log_payoff(float(PREDICTIONS[row]), stake)
+    share, count = place - below, np.minimum(seen[sparse], LARGEST_COUNT)
+    payoffs[sparse] = (1 - share) * rows[below, count] + share * rows[below + 1, count]
+    return payoffs
+
+
+def _stake(predicted: Table, surprise: float) -> float:
+    """The s that balances surprise / s against s times the variance. A power of 2, for reuse."""
+    variance = np.minimum(4 * predicted, 1).sum() + predicted.sum() / 2
+    return float(2 ** np.round(np.log2(min(1, STAKE * np.sqrt(2 * surprise / variance)))))
+
+
+@cache
+def _best_log_payoff(predicted: float, stake: float) -> Table:
+    """The valid payoff with the greatest expected logarithm if the prediction is roughly right.
+
+    It is the ratio of that hopeful law of X to the nearest mixture of the constraints. The last
+    line makes it valid however well that mixture was found.
+    """
+    top = min(LARGEST_COUNT, int(2.3 * predicted + 8))
+    rates = _rates(predicted, top, 80)
+    laws = _poisson_laws(rates, top)
+    error = np.log(rates[1:] / predicted)
+    prior = np.exp(-((error / SPREAD) ** 2) / 2) + 0.03 / (1 + error**2) ** 2
+    hoped = prior @ laws[1:] / prior.sum()
+    payoff = hoped / _nearest_mixture(hoped, laws * _penalty(predicted, rates, stake)[:, None])
+    rates = _rates(predicted, top, 1000)
+    worst = max(
+        (_poisson_laws(rates, top) @ payoff * _penalty(predicted, rates, stake)).max(), payoff[-1]
+    )
+    return np.pad(np.log(payoff / worst), (0, LARGEST_COUNT - top), "edge")
+
+
+def _rates(predicted: float, top: int, points: int) -> Table:
+    return np.concatenate([[0], np.geomspace(predicted / 30, 2 * top + 20, points)])
+
+
+def _penalty(predicted: float, rates: Table, stake: float) -> Table:
+    return np.exp(stake * (predicted - rates).clip(min=0))
+
+
+def _poisson_laws(rates: Table, top: int) -> Table:
+    """For each rate, the chances of 0, 1, ..., top − 1, and of top or more."""
+    steps = np.column_stack([np.exp(-rates), rates[:, None] / np.arange(1, top)])
+    laws = steps.cumprod(axis=1)
+    return np.column_stack([laws, (1 - laws.sum(axis=1)).clip(min=0)])
+
+
+def _nearest_mixture(law: Table, parts: Table) -> Table:
+    """The mixture f of the rows with the greatest Σ law · ln f, by Newton steps."""
+    from scipy.optimize import nnls
+
+    mixture: Table = (1 / parts.sum(axis=1)) @ parts / len(parts)
+    target = np.append(np.zeros(len(law)), 1)
+    shares = 0.5 ** np.arange(8)[:, None]
+    for _ in range(30):
+        system = np.vstack([((parts / mixture - 2) * np.sqrt(law)).T, np.ones(len(parts))])
+        scale = np.linalg.norm(system, axis=0)
+        weights = nnls(system / scale, target, maxiter=10_000)[0] / scale
+        trials = mixture + 0.999 * shares * (weights @ parts / weights.sum() - mixture)
+        gains = np.log(trials / mixture) @ law
+        if gains.max() < 1e-11:
+            break
+        mixture = trials[gains.argmax()]
+    return mixture
