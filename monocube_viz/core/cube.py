@@ -44,6 +44,15 @@ def edge_ends(table: Table) -> Iterator[tuple[Table, Table]]:
         yield halves[:, 0], halves[:, 1]
 
 
+def edge_runs(table: Table) -> Iterator[tuple[Table, Table]]:
+    """The same views, with the short runs of a large table regrouped into long ones for speed."""
+    for lower, upper in edge_ends(table):
+        if lower.shape[1] <= 4 and len(table) > 1024:
+            yield from zip(lower.T, upper.T, strict=True)
+        else:
+            yield lower, upper
+
+
 def edges(n: int) -> Points:
     """Every edge, as a row (lower end, upper end).
 
@@ -61,7 +70,7 @@ def max_beneath(table: Table) -> Table:
     array([0, 1, 1, 2])
     """
     best = np.zeros_like(table)
-    for (lower, _), (_, upper) in zip(edge_ends(table), edge_ends(best), strict=True):
+    for (lower, _), (_, upper) in zip(edge_runs(table), edge_runs(best), strict=True):
         np.maximum(upper, lower, out=upper)
     return best
 
@@ -73,7 +82,7 @@ def upward_closure(table: Table) -> Table:
     [False, True, False, True]
     """
     closure = table.copy()
-    for lower, upper in edge_ends(closure):
+    for lower, upper in edge_runs(closure):
         np.maximum(upper, lower, out=upper)
     return closure
 
@@ -85,7 +94,7 @@ def sum_beneath(table: Table) -> Table:
     array([1, 3, 2, 8])
     """
     sums = table.astype(np.result_type(table, np.int64))
-    for lower, upper in edge_ends(sums):
+    for lower, upper in edge_runs(sums):
         upper += lower
     return sums
 

@@ -50,8 +50,11 @@ def schedule_on(levels: Levels, peak: int) -> Table:
 
 def sum_over_depth(values: Table, depths: Table) -> Table:
     """On each level h, the sum of the values on the levels k with h − d < k ≤ h."""
-    totals = np.append(0, values.cumsum())
-    return np.asarray(totals[1:] - totals.take(np.arange(1, len(totals)) - depths, mode="clip"))
+    totals, starts = np.zeros(len(values) + 1), np.arange(1, len(values) + 1)
+    np.cumsum(values, out=totals[1:])
+    starts -= depths
+    before = totals.take(starts, mode="clip")
+    return np.asarray(np.subtract(totals[1:], before, out=before))
 
 
 def bad_levels(slacky_levels: Iterable[int], depths: ArrayLike) -> Table:
@@ -71,5 +74,6 @@ def bad_levels(slacky_levels: Iterable[int], depths: ArrayLike) -> Table:
     )
     if slacky.size and (slacky.dtype.kind not in "iu" or slacky.min() < 0 or slacky.max() > n):
         raise ValueError(f"slacky levels must be whole numbers from 0 to n = {n:,}")
-    is_slacky = np.bincount(slacky.astype(np.int64), minlength=n + 1)
+    is_slacky = np.zeros(n + 1, bool)
+    is_slacky[slacky.astype(np.int64, copy=False)] = True
     return sum_over_depth(is_slacky, level_depths(n, given)) > 0

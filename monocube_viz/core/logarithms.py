@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 from monocube_viz.core.cube import Table
 
 LN2 = float(np.log(2))
+NEGLIGIBLE = 60  # a million terms this far under the largest do not change a float
 
 
 def log(values: ArrayLike) -> Table:
@@ -21,8 +22,9 @@ def exp(logs: Table) -> Table:
 
 def log_sum(logs: Table) -> float:
     """log Σ exp(logs)."""
-    largest = float(logs.max())
-    return largest if largest == -np.inf else largest + float(log(exp(logs - largest).sum()))
+    if (largest := float(logs.max())) == -np.inf:
+        return largest
+    return largest + float(np.log(np.exp(logs[logs >= largest - NEGLIGIBLE] - largest).sum()))
 
 
 def log_gap(first: Table, second: Table) -> Table:
@@ -31,5 +33,9 @@ def log_gap(first: Table, second: Table) -> Table:
     >>> np.exp(log_gap(log([3, 2, 0]), log([1, 2, 0]))).round(9)
     array([2., 0., 0.])
     """
-    apart = np.subtract(first, second, out=np.zeros(len(first)), where=first != second)
-    return np.asarray(np.maximum(first, second) + log(-np.expm1(-np.abs(apart))))
+    # In place, since at a million levels fresh memory costs as much as the arithmetic.
+    gap = np.subtract(first, second, out=np.zeros(len(first)), where=first != second)
+    np.expm1(np.copysign(gap, -1, out=gap), out=gap)
+    with np.errstate(divide="ignore"):
+        np.log(np.negative(gap, out=gap), out=gap)
+    return np.asarray(np.add(gap, np.maximum(first, second), out=gap))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from monocube_viz.core.checks import as_table
-from monocube_viz.core.cube import Points, Table, bits, dimension, edge_ends, edges
+from monocube_viz.core.cube import Points, Table, bits, dimension, edge_ends, edge_runs, edges
 from monocube_viz.core.profile import Profile
 
 
@@ -15,7 +15,7 @@ def is_monotone(table: object) -> bool:
     """
     if isinstance(table, Profile):
         return not _falls(table).any()
-    return not any((lower > upper).any() for lower, upper in edge_ends(as_table(table)))
+    return not any((lower > upper).any() for lower, upper in edge_runs(as_table(table)))
 
 
 def violating_edges(table: object) -> Points:

@@ -14,8 +14,8 @@ import numpy as np
 from monocube_viz.core.cube import Table, dimension
 
 MAX_WORK = 6 * 10**10  # bytes of partial sums
-SCRATCH_BYTES_PER_POINT = 40
-SCRATCH_BYTES = (1 << 16, 1 << 22)  # at least this is always allowed; more would leave the cache
+SCRATCH_BYTES_PER_POINT = 46
+SCRATCH_BYTES = (1 << 16, 1 << 23)  # at least this is always allowed; more would leave the cache
 
 
 def subcube_cost(n: int, depth: int) -> int:
@@ -65,7 +65,7 @@ def _maximize(table: Table, depth: int, scratch: int) -> None:
     if depth == 0:
         return
     if _footprint(n, depth) <= scratch:
-        _maximize_matrix(table.reshape(-1, 1 << n // 2), depth)
+        _maximize_matrix(table.reshape(-1, 1 << _column_coordinates(n)), depth)
         return
     lower, upper = table.reshape(2, -1)
     both = lower + upper
@@ -131,9 +131,15 @@ def _plan(n: int, depth: int) -> list[tuple[int, list[tuple[int, int, int]]]]:
 @lru_cache(maxsize=1024)
 def _footprint(n: int, depth: int) -> int:
     """The most partial sums that `_maximize_matrix` holds at once."""
-    heights = _subcube_counts(n - n // 2, depth)
-    columns = (rows * subcube_cost(n // 2, depth - k) for k, rows in enumerate(heights[:depth]))
-    return (sum(heights) << n // 2) + max(columns)
+    low = _column_coordinates(n)
+    heights = _subcube_counts(n - low, depth)
+    columns = (rows * subcube_cost(low, depth - k) for k, rows in enumerate(heights[:depth]))
+    return (sum(heights) << low) + max(columns)
+
+
+def _column_coordinates(n: int) -> int:
+    """Just over half: fewer rows mean less to transpose, but shorter loops afterwards."""
+    return n // 2 + 1
 
 
 @lru_cache(maxsize=1024)

@@ -2,14 +2,13 @@
 
 import math
 from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
+from functools import partial
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from monocube_viz.core.checks import read_only
-from monocube_viz.core.cube import Table, dimension, hamming_weights
-from monocube_viz.core.levels import level_sizes
+from monocube_viz.core.cube import Table, dimension
+from monocube_viz.core.layers import max_beneath_level, points_by_level
 from monocube_viz.core.logarithms import log, log_gap
 
 Level = TypeVar("Level", Table, float)  # the values on one level
@@ -48,22 +47,13 @@ def climb(
 
 def zero_table(table: Table, thresholds: Table) -> Zeroed:
     """The process on a monotone table."""
-    points = _points_by_level(dimension(table))
-    result = np.empty_like(table)
-
-    def beneath(h: int, below: Table) -> Table:
-        if h:
-            result[points[h - 1]] = below
-        return _max_beneath_level(result, points[h], h)
-
-    def log_average_slack(level: Table, floor: Table) -> float:
-        return float(log(np.subtract(level, floor, dtype=float).mean()))
-
-    levels = (table.take(level) for level in points)
-    steps = climb(levels, log(thresholds), beneath, log_average_slack, table[:0])
-    values, slacks, kept = zip(*steps, strict=True)
-    result[-1:] = values[-1]
-    return Zeroed(result, np.array(slacks), np.array(kept))
+    n, result = dimension(table), np.empty_like(table)
+    levels = (table.take(points) for points in points_by_level(n))
+    beneath = partial(max_beneath_level, n)
+    slacks, kept = np.empty(n + 1), np.empty(n + 1, bool)
+    for h, step in enumerate(climb(levels, log(thresholds), beneath, _log_mean_rise, table[:0])):
+        result[points_by_level(n)[h]], slacks[h], kept[h] = step
+    return Zeroed(result, slacks, kept)
 
 
 def zero_profile(logs: Table, log_thresholds: Table) -> Zeroed:
@@ -89,27 +79,17 @@ def zero_profile(logs: Table, log_thresholds: Table) -> Zeroed:
 
 def lower_profile(logs: Table, kept: Table) -> Table:
     """Each level that is not kept, lowered to the last one that is."""
-    return np.maximum.accumulate(np.where(kept, logs, -np.inf))
+    lowered = np.where(kept, logs, -np.inf)
+    return np.maximum.accumulate(lowered, out=lowered)
 
 
 def _log_slack_over(logs: Table, floors: Table) -> Table:
     return log_gap(logs, np.append(-np.inf, floors[:-1]))
 
 
+def _log_mean_rise(level: Table, floor: Table) -> float:
+    return float(log(np.subtract(level, floor, dtype=float).sum() / len(level)))
+
+
 def _log_rise(level: float, floor: float) -> float:
     return level + math.log(-math.expm1(floor - level)) if level > floor else -math.inf
-
-
-@lru_cache(maxsize=1)
-def _points_by_level(n: int) -> list[Table]:
-    points = np.argsort(hamming_weights(n), kind="stable").astype(np.int32)
-    return np.split(read_only(points), level_sizes(n).cumsum()[:-1])
-
-
-def _max_beneath_level(table: Table, points: Table, h: int) -> Table:
-    best, untried = np.zeros(len(points), table.dtype), points.copy()
-    for _ in range(h):
-        lowest_one = untried & -untried
-        untried ^= lowest_one
-        np.maximum(best, table.take(points ^ lowest_one), out=best)
-    return best

@@ -1,11 +1,9 @@
 """Choosing the depths of the subcube estimator from held-out samples. This is not the paper's."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from monocube_viz.core.checks import Seed
-from monocube_viz.core.cube import Table, hamming_weights, level_sums
+from monocube_viz.core.cube import Table, level_sums
 from monocube_viz.core.depths import level_depths
 from monocube_viz.core.levels import level_sizes
 from monocube_viz.core.sample import Sample, as_sample
@@ -13,6 +11,7 @@ from monocube_viz.core.subcube_sums import subcube_cost
 from monocube_viz.core.subcubes import best_averages
 
 TRAINING_SHARE = 0.7
+WORTH_GOING_DEEPER = 0.05  # the share of the sample whose levels must have taken the last depth
 MAX_TRIAL_COST = 2 * 10**9  # partial sums for one depth: about a second
 
 
@@ -24,35 +23,30 @@ def choose_depths(sample: Sample, seed: Seed = 0) -> Table:
     n = as_sample(sample).n
     if sample.counts.sum() < 2:
         return level_depths(n, min(_affordable_depths(n)[-1], n // 2))
-    training, held_out = sample.split(TRAINING_SHARE, seed)
+    rng = np.random.default_rng(seed)
+    # On a small cube one split is a noisy judge, and several are cheap.
+    splits = [sample.split(TRAINING_SHARE, rng) for _ in range(1 if n > 10 else 5)]
     # Dividing by a level's density turns squared error into χ², which tracks total variation.
-    emphasis = level_sizes(n) / (sample.level_counts + 1)
-    scores = np.array(list(_scores_by_depth(training, held_out, emphasis)))
-    return level_depths(n, _descend(scores))
+    level_counts = sample.level_counts
+    emphasis = level_sizes(n) / (level_counts + 1)
+    scores: list[Table] = []
+    for depth in _affordable_depths(n):
+        scores.append(np.mean([_score(*split, depth, emphasis) for split in splits], axis=0))
+        depths = _descend(np.array(scores))
+        if level_counts[depths == depth].sum() < WORTH_GOING_DEEPER * sample.size:
+            break
+    return level_depths(n, depths)
 
 
 def _affordable_depths(n: int) -> list[int]:
     return [depth for depth in range(n + 1) if subcube_cost(n, depth) <= MAX_TRIAL_COST]
 
 
-def _scores_by_depth(training: Sample, held_out: Sample, emphasis: Table) -> Iterator[Table]:
-    """Per level: the estimate's sum, its sum of squares, and its overlap with held-out samples.
-
-    Stops once two depths in a row have done worse than the one before.
-    """
-    n, seen = training.n, np.flatnonzero(held_out.counts)
-    shares, levels, losses = held_out.counts[seen] / held_out.size, hamming_weights(n)[seen], []
-    for depth in _affordable_depths(n):
-        estimate = best_averages(training.counts, level_depths(n, depth))
-        squares, overlap = (
-            level_sums(estimate**2),
-            np.bincount(levels, estimate[seen] * shares, n + 1),
-        )
-        score = np.array([level_sums(estimate), emphasis * squares, emphasis * overlap])
-        yield score
-        losses.append(_loss(score.sum(axis=1)))
-        if np.argmin(losses) <= depth - 2:
-            return
+def _score(training: Sample, held_out: Sample, depth: int, emphasis: Table) -> Table:
+    """Per level: the estimate's sum, its sum of squares, and its overlap with held-out samples."""
+    estimate = best_averages(training.counts, level_depths(training.n, depth))
+    squares, overlap = level_sums(estimate**2), level_sums(estimate * held_out.counts)
+    return np.array([level_sums(estimate), emphasis * squares, emphasis * overlap / held_out.size])
 
 
 def _loss(totals: Table) -> Table:
@@ -65,8 +59,7 @@ def _descend(scores: Table) -> Table:
     """From the best single depth, move each level in turn to its own best depth."""
     levels = np.arange(scores.shape[2])
     depths = np.full(len(levels), _loss(scores.sum(axis=2).T).argmin())
-    for h in np.tile(levels, 2):
+    for h in levels:
         others = scores[depths, :, levels][levels != h].sum(axis=0)
-        totals = (others + scores[:, :, h]).T
-        depths[h] = _loss(totals).argmin() if totals[0].all() else depths[h]
+        depths[h] = _loss((others + scores[:, :, h]).T).argmin()
     return depths
