@@ -8,6 +8,7 @@ const config = JSON.parse(document.getElementById("jupyter-config-data").textCon
 const LOSSES = {
   kernel: "The Python process behind this page has stopped, so the figures no longer respond.",
   connection: "The connection to the server was lost, so the figures no longer respond.",
+  page: "The server stopped before this page was complete.",
 };
 let kernel;
 
@@ -20,7 +21,7 @@ function onElement(name, act) {
 }
 
 function announceLoss(what) {
-  kernel.close();
+  kernel?.close();
   const reload = document.createElement("button");
   reload.textContent = "Reload";
   reload.onclick = () => location.reload();
@@ -45,9 +46,10 @@ onElement("kernel-started", ({ dataset }) => {
   });
 });
 
+onElement("kernel-stopped", () => announceLoss("kernel"));
+
 onElement("cell-ran", async (marker) => {
   const output = document.getElementById(marker.dataset.output);
-  if (!output) return;
   output.append(marker.previousElementSibling.content);
   output.querySelectorAll(".prose").forEach(typeset);
   const widgets = [...output.querySelectorAll("[data-model]")];
@@ -55,10 +57,15 @@ onElement("cell-ran", async (marker) => {
   output.removeAttribute("aria-busy");
 });
 
-// Voila runs no cell after one that has failed.
-onElement("page-sent", () => {
+function finish() {
+  if (!document.querySelector("page-sent")) announceLoss("page");
+  // These will stay empty: Voila runs no cell after one that has failed.
   for (const output of document.querySelectorAll(".output:empty")) output.remove();
-});
+}
+
+if (document.readyState === "loading") {
+  document.addEventListener("readystatechange", finish, { once: true });
+} else finish();
 
 // The Back button may restore a page whose kernel has gone.
 addEventListener("pageshow", (event) => event.persisted && location.reload());
