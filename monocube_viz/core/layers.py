@@ -71,4 +71,5 @@ def _steps_down(n: int, h: int) -> Table:
     """Row k: where each point of level h lands in level h − 1 when its k-th one is cleared."""
     points = _level(n, h)
     _, ones = np.nonzero(points[:, None] >> np.arange(n) & 1)
-    return np.searchsorted(_level(n, h - 1), points ^ 1 << ones.reshape(-1, h).T)
+    lowered: Table = points ^ 1 << ones.reshape(-1, h).T
+    return np.searchsorted(_level(n, h - 1), lowered)

@@ -20,6 +20,8 @@ from monocube_viz.core.logarithms import LN2, exp, log_sum
 from monocube_viz.core.sample import Sample
 from monocube_viz.core.sampling import bits_of_weight, draw_counts, draw_from_table, draw_rows
 
+MAX_LOG_MASS = 690  # a million levels of this mass still sum to a float
+
 
 @dataclass(frozen=True, eq=False, repr=False, init=False)
 class Profile:
@@ -61,7 +63,9 @@ class Profile:
     @property
     def level_masses(self) -> Table:
         """The sum of f on each level."""
-        return exp(self.log_level_masses)
+        if (logs := self.log_level_masses).max() > MAX_LOG_MASS:
+            raise ValueError("the profile's mass is too large for a float: use normalized()")
+        return exp(logs)
 
     @property
     def mass(self) -> float:
@@ -98,4 +102,5 @@ class Profile:
         return np.asarray(masses / masses.sum())
 
     def __repr__(self) -> str:
-        return f"Profile(n={self.n:,}, mass={self.mass:.6g})"
+        mass = "huge" if self.log_level_masses.max() > MAX_LOG_MASS else f"{self.mass:.6g}"
+        return f"Profile(n={self.n:,}, mass={mass})"

@@ -16,7 +16,7 @@ from monocube_viz.core.checks import one_each, read_only, whole_number
 from monocube_viz.core.cube import Table, dimension, hamming_weights, level_sums, upward_closure
 from monocube_viz.core.distribution import Distribution
 from monocube_viz.core.levels import level_sizes, tail_sizes
-from monocube_viz.core.logarithms import LN2, exp, log, log_sum
+from monocube_viz.core.logarithms import LN2, exp, log
 from monocube_viz.core.monotone import as_monotone_profile, as_monotone_table
 from monocube_viz.core.profile import Profile
 from monocube_viz.core.zeroing import lower_profile, zero_profile, zero_table
@@ -136,10 +136,10 @@ def zero_at_thresholds(rho: Table, weights: Table, thresholds: Table) -> Zeroing
 
 
 def _zero_profile(rho: Profile, weights: Table) -> Zeroing[Profile]:
-    levels, log_mass = all_levels(rho.n), log_sum(rho.log_level_masses)
-    thresholds = log_mass + log(weights) - levels.log_tails
+    levels, mass = all_levels(rho.n), rho.mass
+    thresholds = log(mass * weights) - levels.log_tails
     logs, log_slack, kept = map(read_only, zero_profile(rho.log_density, thresholds))
-    zeta = math.exp(log_mass) * float((weights * levels.ceilings).sum())
+    zeta = mass * float((weights * levels.ceilings).sum())
     unit = rho.n * LN2  # a profile's logarithms are of 2ⁿ times the value
     return Zeroing(rho, Profile(logs), weights, zeta, log_slack - unit, thresholds - unit, kept)
 

@@ -14,7 +14,7 @@ import numpy as np
 from monocube_viz.core.cube import Table, dimension
 
 MAX_WORK = 6 * 10**10  # bytes of partial sums
-SCRATCH_BYTES_PER_POINT = 46
+BYTES_PER_POINT = 48  # six tables of floats, which with the result and NumPy's buffers makes eight
 SCRATCH_BYTES = (1 << 16, 1 << 23)  # at least this is always allowed; more would leave the cache
 
 
@@ -35,7 +35,8 @@ def heaviest_subcubes(table: Table, depth: int) -> Table:
     """
     dtype = _sum_type(table, depth)
     _check_cost(dimension(table), depth, dtype.itemsize)
-    scratch = int(np.clip(SCRATCH_BYTES_PER_POINT * len(table), *SCRATCH_BYTES))
+    spare = (BYTES_PER_POINT - 2 * dtype.itemsize) * len(table)  # less the sums and their halves
+    scratch = min(max(spare, SCRATCH_BYTES[0]), SCRATCH_BYTES[1])
     sums = table.astype(dtype)
     _maximize(sums, depth, scratch // dtype.itemsize)
     return sums

@@ -45,8 +45,9 @@ def best_averages(table: Table, depths: Table) -> Table:
     whole = depths == np.arange(n + 1)  # these levels have one candidate: all that lies beneath
     runs = np.where(whole, depths[~whole].max(initial=0), depths)
     runs[runs < depths] = n
-    deepest, *others = sorted(set(runs.tolist()), key=lambda depth: (depth < n, depth))[::-1]
-    sums = _heaviest(table, deepest)
+    # The dearest run goes first, so that a refusal comes at once. Depth n is a single sweep.
+    dearest, *others = sorted(set(runs.tolist()), key=lambda depth: (depth == n, -depth))
+    sums = _heaviest(table, dearest)
     for depth in others:
         sums = np.where((runs == depth)[hamming_weights(n)], _heaviest(table, depth), sums)
     averages = np.exp2(-depths).take(hamming_weights(n))
@@ -54,7 +55,9 @@ def best_averages(table: Table, depths: Table) -> Table:
 
 
 def _heaviest(table: Table, depth: int) -> Table:
-    return sum_beneath(table) if depth == dimension(table) else heaviest_subcubes(table, depth)
+    if depth == dimension(table):
+        return sum_beneath(table.astype(float))
+    return heaviest_subcubes(table, depth)
 
 
 def _phi_of_profile(rho: Profile, depths: Table) -> Profile:
