@@ -1,0 +1,133 @@
+"""Estimates beside the truth, and their error as the sample grows."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from monocube_viz.core.cube import Table
+from monocube_viz.figures.chart import Axis, Chart, Layer, across, bars, level_axis, line, upright
+from monocube_viz.figures.hasse import Hasse, relative_cube
+from monocube_viz.figures.layout import NARROW
+from monocube_viz.figures.runs import spread, spread_so_far
+from monocube_viz.figures.style import (
+    BOUND,
+    DEFAULT_LEARNER,
+    FOCUS,
+    GUIDE,
+    HISTOGRAM,
+    MLE,
+    NEUTRAL,
+    PHI,
+    PHI_HAT,
+    RHO,
+    Role,
+)
+from monocube_viz.figures.text import counted, number, power
+
+LEARNER_STYLES = {
+    "histogram": (HISTOGRAM, "histogram"),
+    "fixed": (PHI_HAT, "subcube, depth L"),
+    "subcube": (replace(PHI_HAT, dash="", symbol="square"), "subcube, depths from the data"),
+    "mle": (MLE, "monotone MLE (not the paper's)"),
+    "auto": (DEFAULT_LEARNER, "default learner (not the paper's)"),
+}
+
+
+def small_cube(title: str, table: Table, role: Role, full: float) -> Hasse:
+    """One of three cubes that stand side by side on one scale."""
+    summary = (
+        f"{np.count_nonzero(table):,} of {len(table):,} points have mass; "
+        f"the heaviest has {number(table.max())}."
+    )
+    return replace(relative_cube(title, summary, table, role, full), width=NARROW, label="")
+
+
+def size_axis(sizes: Sequence[int]) -> Axis:
+    """Sample sizes that are powers of two."""
+    shown = sizes[:: 1 + len(sizes) // 7]
+    ticks = {float(N): f"{N:,}" if N < 10**4 else power(2, N.bit_length() - 1) for N in shown}
+    return Axis("samples N", sizes[0] / 1.25, sizes[-1] * 1.25, log=True, ticks=ticks)
+
+
+def convergence_chart(
+    n: int, sizes: Sequence[int], errors: Mapping[str, Sequence[float]], floor: float
+) -> Chart:
+    """Each learner's error against N, from results that arrive run by run."""
+    layers: list[Layer] = [upright(2**n, BOUND, f"N = 2ⁿ = {2**n:,}")]
+    layers += [across(floor, PHI, "bias floor of depth L")] if floor > 1e-9 else []
+    ends = []
+    for method, results in errors.items():
+        role, label = LEARNER_STYLES[method]
+        layers += spread_so_far(sizes, [max(error, 1e-4) for error in results], role, label)
+        if last := results[len(sizes) - 1 :: len(sizes)]:
+            ends.append(f"{label} {number(float(np.mean(last)))}")
+    return Chart(
+        "Error against the number of samples",
+        f"Mean errors at N = {sizes[-1]:,}: {'; '.join(ends) or 'still to come'}.",
+        size_axis(sizes),
+        Axis("total variation error", 0.008, 1.1, log=True),
+        layers,
+    )
+
+
+def maximum_charts(averages: Table, level: int, by_level: Table) -> list[Chart]:
+    """On a uniform truth: the candidates at one point, and φ̂ on every level over several runs."""
+    n, axis = by_level.shape[1] - 1, Axis("estimate × 2ⁿ", 0, 4)
+    places, truth = 1 + np.arange(len(averages)), across(1, RHO, "the truth, ρ")
+    ranked = np.sort(averages)
+    return [
+        Chart(
+            f"The candidates at one point of level {level}",
+            f"{counted(len(ranked), 'candidate')}, from {number(ranked[0])} to "
+            f"{number(ranked[-1])}.",
+            Axis(
+                "candidates, from worst to best",
+                0.3,
+                len(ranked) + 0.7,
+                ticks={1: "1", len(ranked): str(len(ranked))},
+            ),
+            axis,
+            [
+                bars(places[:-1], ranked[:-1], NEUTRAL, "average frequency"),
+                bars(places[-1:], ranked[-1:], PHI_HAT, "their maximum, φ̂(x)"),
+                truth,
+            ],
+        ),
+        Chart(
+            "The average of φ̂ on each level",
+            f"It peaks at {number(by_level.mean(axis=0).max())} times the truth.",
+            level_axis(n),
+            axis,
+            [truth, *spread(np.arange(n + 1), by_level, PHI_HAT, "φ̂")],
+        ),
+    ]
+
+
+def sublinear_charts(n: int, most: int) -> list[Chart]:
+    """2ⁿ / 2^(n^(1/5)), as a share of the cube and as a number."""
+    dimensions = np.geomspace(2, most, 80)
+    saved, digits = dimensions**0.2, dimensions * math.log10(2)
+    axis, here = Axis("dimension n", 2, most, log=True), upright(n, GUIDE, f"n = {n:,}")
+    return [
+        Chart(
+            "As a share of the cube, it vanishes",
+            f"At n = {n:,} it is 1 part in {number(2**n**0.2)}.",
+            axis,
+            Axis("samples ÷ points", 0, 1.03),
+            [here, across(1, BOUND, "2ⁿ"), line(dimensions, 2**-saved, FOCUS, "2ⁿ / 2^{⁵√n}")],
+        ),
+        Chart(
+            "As a number, it is all but 2ⁿ",
+            f"At n = {n:,} it has {1 + int((n - n**0.2) * math.log10(2)):,} digits.",
+            axis,
+            Axis("log₁₀ of the sample size", 0.2, 1.2 * digits[-1], log=True),
+            [
+                here,
+                line(dimensions, digits, BOUND, "2ⁿ"),
+                line(dimensions, digits - saved * math.log10(2), FOCUS, "2ⁿ / 2^{⁵√n}"),
+                line(dimensions, 3 * np.log10(dimensions), NEUTRAL, "n³, for scale"),
+            ],
+        ),
+    ]

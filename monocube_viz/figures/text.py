@@ -1,0 +1,79 @@
+"""Numbers and light markup for captions and labels."""
+
+import html
+import re
+from collections.abc import Iterable
+from itertools import groupby
+
+_RAISED = str.maketrans("0123456789-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻")
+_MARKUP = {"sub": r"_\{(.*?)\}", "sup": r"\^\{(.*?)\}", "b": r"\*\*(.+?)\*\*"}
+
+
+def rich(text: str) -> str:
+    """HTML in which only **bold**, _{subscripts} and ^{superscripts} are markup.
+
+    >>> rich("q_{h} < **1**")
+    'q<sub>h</sub> &lt; <b>1</b>'
+    """
+    marked = html.escape(text, quote=False)
+    for tag, pattern in _MARKUP.items():
+        marked = re.sub(pattern, rf"<{tag}>\1</{tag}>", marked)
+    return marked
+
+
+def power(base: int, exponent: int) -> str:
+    """A power in plain text.
+
+    >>> power(10, -12)
+    '10⁻¹²'
+    """
+    return f"{base}{str(exponent).translate(_RAISED)}"
+
+
+def number(value: float, digits: int = 3) -> str:
+    """A number as a reader would write it.
+
+    >>> number(0.123456), number(65536), number(-2.5e-9)
+    ('0.123', '65,536', '−2.5×10⁻⁹')
+    """
+    if value == 0:
+        return "0"
+    if not 1e-4 <= abs(value) < 1e9:
+        mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
+        written = f"{float(mantissa):g}×{power(10, int(exponent))}"
+    elif abs(value) >= 10 ** (digits - 1):
+        written = f"{value:,.0f}"
+    else:
+        written = f"{value:.{digits}g}"
+    return written.replace("-", "−")
+
+
+def percent(share: float) -> str:
+    """A share as a percentage.
+
+    >>> percent(0.4567)
+    '45.7%'
+    """
+    return f"{number(100 * share)}%"
+
+
+def counted(count: int, noun: str) -> str:
+    """A count with its noun.
+
+    >>> counted(1, "edge"), counted(1200, "edge")
+    ('1 edge', '1,200 edges')
+    """
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listed(levels: Iterable[int]) -> str:
+    """Increasing whole numbers, with long runs shortened.
+
+    >>> listed([0, 2, 3, 5, 6, 7]), listed([])
+    ('0, 2, 3, 5–7', 'none')
+    """
+    parts: list[str] = []
+    for _, pairs in groupby(enumerate(levels), lambda pair: pair[1] - pair[0]):
+        run = [str(level) for _, level in pairs]
+        parts += run if len(run) < 3 else [f"{run[0]}–{run[-1]}"]
+    return ", ".join(parts) or "none"

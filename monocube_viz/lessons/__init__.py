@@ -1,0 +1,26 @@
+"""The course. A new lesson is one module here, its notebook, and a line in COURSE."""
+
+from monocube_viz.lessons import (
+    cube,
+    learning,
+    levels,
+    slack,
+)
+from monocube_viz.widgets.page import Lesson, Page
+
+# Shared links hold these file names, so they stay as they are.
+COURSE: dict[str, Lesson] = {
+    "01-cube.ipynb": cube.LESSON,
+    "04-slack.ipynb": slack.LESSON,
+    "05-levels.ipynb": levels.LESSON,
+    "07-learning.ipynb": learning.LESSON,
+}
+
+
+def start(name: str) -> Page:
+    """Open a lesson with every control at its default."""
+    for notebook, lesson in COURSE.items():
+        if lesson.name == name:
+            return Page(lesson, notebook)
+    names = ", ".join(lesson.name for lesson in COURSE.values())
+    raise ValueError(f"there is no lesson {name!r}; the lessons are {names}")

@@ -1,0 +1,98 @@
+"""Controls and examples that several lessons use."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from monocube_viz.core import families
+from monocube_viz.core.cube import Table, hamming_weights, upward_closure
+from monocube_viz.core.distribution import Distribution
+from monocube_viz.core.monotone import is_monotone
+from monocube_viz.core.sample import Sample
+from monocube_viz.figures.order import units_cube, violation
+from monocube_viz.widgets.controls import Choice, Control, Seed, Slider, State
+from monocube_viz.widgets.cube_controls import Masses, Point
+from monocube_viz.widgets.exercises import Hints, Verdict, construct
+from monocube_viz.widgets.panel import Panel
+
+SEED = Seed("seed", "Sample seed", default=0)
+
+
+def family_choice(default: str, names: Iterable[str] = families.MONOTONE) -> Choice:
+    """A choice among families, shown under their names in the library."""
+    options = {
+        name: name.replace("_", " ").replace("dnf", "DNF")
+        + " (not monotone)" * (name in families.NON_MONOTONE)
+        for name in names
+    }
+    return Choice("family", "Distribution ρ", options, default=default)
+
+
+def dimension_slider(values: Sequence[int], default: int) -> Slider:
+    return Slider("n", "Dimension n", values, default=default)
+
+
+def depth_slider(deepest: int, default: int, lowest: int = 0) -> Slider:
+    return Slider("depth", "Depth L", range(lowest, deepest + 1), default=default)
+
+
+def size_slider(lowest: int, highest: int, default: int) -> Slider:
+    """Sample sizes from 2^lowest to 2^highest."""
+    return Slider("size", "Samples N", [2**k for k in range(lowest, highest + 1)], default=default)
+
+
+def zeta_slider(default: float) -> Slider:
+    values = [0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1.0]
+    return Slider("zeta", "Mass we may lose, ζ", values, default=default)
+
+
+def middle_point(state: State) -> int:
+    """A point just above the middle, with its ones first."""
+    return int(2 ** (state.n // 2 + 1) - 1)
+
+
+@lru_cache(maxsize=8)
+def truth(family: str, n: int) -> Distribution:
+    """A family's member. Random families use seed 0, so a new seed changes only the sample."""
+    return families.make(family, n)
+
+
+def growing_sample(rho: Distribution, size: int, seed: int) -> Sample:
+    """The first draws of one seeded stream: a larger size keeps the earlier ones."""
+    cumulative = rho.table.cumsum()
+    draws = np.random.default_rng(seed).random(size) * cumulative[-1]
+    points = cumulative.searchsorted(draws, side="right")
+    return Sample.from_counts(np.bincount(points, minlength=len(cumulative)))
+
+
+def in_units(rho: Distribution) -> list[int]:
+    """Whole masses from 0 to 9 in about the same proportions. Rounding keeps them monotone."""
+    return [round(units) for units in (9 * rho.table / rho.table.max()).tolist()]
+
+
+def small_monotone(n: int, seed: int) -> Table:
+    """Irregular monotone masses in whole units, small enough to work with by hand."""
+    return upward_closure(np.random.default_rng(seed).integers(1, 3 + 2 * hamming_weights(n)))
+
+
+def construct_monotone(
+    name: str, question: str, n: int, judge: Callable[[Table], Verdict], hints: Hints
+) -> Panel:
+    """An exercise in editing a cube. The judge sees only monotone masses that are not all zero."""
+
+    def checked(state: State) -> Verdict:
+        masses = np.array(state.masses)
+        if not masses.any():
+            return Verdict(False, "Every mass is 0, so this is not a distribution.")
+        if not is_monotone(masses):
+            return Verdict(False, f"It is not monotone: {violation(masses)}.")
+        return judge(masses)
+
+    controls: list[Control] = [
+        Point("point", "", n, default=2**n - 1),
+        Masses("masses", "Mass at", default=[1] * 2**n),
+    ]
+    return construct(
+        name, question, controls, lambda s: [units_cube(s.masses, s.point)], checked, hints
+    )

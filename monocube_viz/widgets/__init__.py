@@ -1,0 +1,1 @@
+"""Controls, views, and the one way to bind them. No mathematics lives here."""

@@ -1,0 +1,52 @@
+// Small helpers for building and updating the page.
+
+// What the widgets of one browser tab share. Each widget evaluates this module afresh.
+export const shared = (globalThis.monocube ??= { links: {}, ids: 0 });
+
+export const uniqueId = () => `mc-${++shared.ids}`;
+
+// Strings among the children become text, never markup.
+export function make(tag, properties = {}, ...children) {
+  const [name, ...classes] = tag.split(".");
+  const node = document.createElement(name);
+  node.classList.add(...classes);
+  for (const [key, value] of Object.entries(properties)) {
+    if (key.includes("-") || key === "role") node.setAttribute(key, value);
+    else node[key] = value;
+  }
+  node.append(...children);
+  return node;
+}
+
+export const button = (text, onclick, properties = {}) =>
+  make("button", { type: "button", onclick, ...properties }, text);
+
+// Runs `draw` only if `data` differs from the last call's, which also keeps live regions quiet.
+export function whenChanged(node, data, draw) {
+  const key = typeof data === "string" ? data : JSON.stringify(data);
+  if (node.drawn === key) return;
+  node.drawn = key;
+  draw();
+}
+
+// For markup that Python has already escaped.
+export const setHtml = (node, html) => whenChanged(node, html, () => (node.innerHTML = html));
+
+// A disabled button would drop the keyboard's focus; this one keeps it.
+export const setEnabled = (node, enabled) => node.setAttribute("aria-disabled", !enabled);
+
+// Replaces the theme's variables by their present values, for plotly and for saved files.
+export function withColours(text, node) {
+  const style = getComputedStyle(node);
+  const known = {};
+  return text.replace(
+    /var\((--mc-\w+),#\w+\)/g,
+    (_, name) => (known[name] ??= style.getPropertyValue(name).trim()),
+  );
+}
+
+export function saveFile(name, content) {
+  const href = URL.createObjectURL(content instanceof Blob ? content : new Blob([content]));
+  make("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 10_000);
+}

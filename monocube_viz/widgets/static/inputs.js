@@ -1,0 +1,203 @@
+// The inputs of a panel. Each builder returns its node and a function that shows a new spec.
+import { button, make, setEnabled, setHtml, uniqueId, whenChanged } from "./dom.js";
+
+const PLAY_MILLISECONDS = 1100;
+const PIECE_BYTES = 1 << 20;
+
+function labelled(input, ...rest) {
+  input.id = uniqueId();
+  const label = make("label", { htmlFor: input.id });
+  return { label, node: make("div.mc-control", {}, label, ...rest) };
+}
+
+function slider(move) {
+  const range = make("input", { type: "range", min: 0 });
+  const readout = make("span.mc-value", { "aria-hidden": true });
+  let options = [];
+  const read = () => {
+    readout.textContent = options[range.value];
+    range.setAttribute("aria-valuetext", options[range.value]);
+  };
+  const slideTo = (position) => {
+    range.value = position;
+    read();
+    move.latest(+range.value);
+  };
+  range.oninput = () => slideTo(range.value);
+  const show = (spec) => {
+    options = spec.options;
+    range.max = options.length - 1;
+    range.value = spec.value;
+    read();
+  };
+  return { ...labelled(range, readout, range), range, slideTo, show };
+}
+
+function stepper(move) {
+  const { range, slideTo, ...control } = slider(move);
+  let timer = null;
+  const stop = () => {
+    clearInterval(timer);
+    timer = null;
+    play.textContent = "Play";
+  };
+  const advance = () => {
+    slideTo(+range.value + 1);
+    if (range.value === range.max || !range.isConnected) stop();
+  };
+  const play = button("Play", () => {
+    if (timer) return stop();
+    play.textContent = "Pause";
+    timer = setInterval(advance, PLAY_MILLISECONDS);
+    if (range.value === range.max) slideTo(0);
+    else advance();
+  });
+  const jump = (text, target) => button(text, () => (stop(), slideTo(target())));
+  const keys = [
+    jump("Rewind", () => 0),
+    jump("Back", () => range.value - 1),
+    play,
+    jump("Step", () => +range.value + 1),
+  ];
+  range.addEventListener("input", stop);
+  control.node.classList.add("mc-wide");
+  control.node.append(make("div.mc-row", {}, ...keys, range));
+  return control;
+}
+
+function choice(move) {
+  const select = make("select", { onchange: () => move.latest(select.selectedIndex) });
+  const show = ({ options, value }) => {
+    const fill = () => select.replaceChildren(...options.map((text) => new Option(text)));
+    whenChanged(select, options, fill);
+    select.selectedIndex = value;
+  };
+  return { ...labelled(select, select), show };
+}
+
+const ticked = (type) => (move) => {
+  const [label, list, name] = [make("legend"), make("div.mc-options"), uniqueId()];
+  const boxes = () => [...list.querySelectorAll("input")];
+  list.onchange = () => {
+    const chosen = boxes().flatMap((box, index) => (box.checked ? [index] : []));
+    move.latest(type === "radio" ? chosen[0] : chosen);
+  };
+  const option = (text) => make("label", {}, make("input", { type, name }), make("span", {}, text));
+  const show = ({ options, value }) => {
+    whenChanged(list, options, () => list.replaceChildren(...options.map(option)));
+    boxes().forEach((box, index) => (box.checked = [value].flat().includes(index)));
+  };
+  return { label, node: make("fieldset.mc-control.mc-full", {}, label, list), show };
+};
+
+function toggle(move) {
+  const box = make("input", { type: "checkbox", onchange: () => move.latest(box.checked) });
+  const label = make("span");
+  const node = make("label.mc-control.mc-toggle", {}, box, label);
+  return { label, node, show: (spec) => (box.checked = spec.value) };
+}
+
+function seed(move) {
+  const onchange = () => move.latest(field.valueAsNumber);
+  const field = make("input", { type: "number", min: 0, onchange });
+  const next = button("Next", () => move.once("next"));
+  const control = labelled(field, make("div.mc-row", {}, field, next));
+  control.node.classList.add("mc-narrow");
+  const show = (spec) => whenChanged(field, spec, () => (field.value = spec.value));
+  field.addEventListener("change", () => (field.drawn = null));
+  return { ...control, show };
+}
+
+function text(move) {
+  const oninput = () => move.latest(field.value);
+  const field = make("input", { type: "text", autocomplete: "off", oninput });
+  const show = (spec) => {
+    if (field.value !== spec.value) field.value = spec.value;
+    field.maxLength = spec.most;
+    field.onkeydown = (event) => event.key === "Enter" && move.press(spec.submits);
+  };
+  return { ...labelled(field, field), show };
+}
+
+function pushButton(move) {
+  const label = button("", () => move.once(null));
+  const show = (spec) => {
+    setEnabled(label, spec.enabled);
+    label.classList.toggle("mc-primary", spec.primary);
+  };
+  return { label, node: make("div.mc-push", {}, label), show };
+}
+
+const asBase64 = (blob) =>
+  new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result.split(",")[1] ?? "");
+    reader.onerror = () => reject(reader.error);
+    reader.readAsDataURL(blob);
+  });
+
+function upload(move) {
+  const field = make("input", { type: "file" });
+  let most = 0;
+  field.onchange = async () => {
+    const [file] = field.files;
+    if (!file) return;
+    const { name, size } = file;
+    // An oversized file is only announced, so that Python can say why it is refused.
+    if (size > most) return move.once({ name, size });
+    for (let offset = 0; field.files[0] === file && (offset < size || !offset); ) {
+      const piece = await asBase64(file.slice(offset, offset + PIECE_BYTES));
+      await move.once({ name, size, offset, piece });
+      offset += PIECE_BYTES;
+    }
+  };
+  const control = labelled(field, field);
+  control.node.classList.add("mc-wide");
+  return { ...control, show: (spec) => ({ most, accept: field.accept } = spec) };
+}
+
+const BUILDERS = {
+  slider,
+  stepper,
+  choice,
+  radio: ticked("radio"),
+  picks: ticked("checkbox"),
+  toggle,
+  seed,
+  text,
+  button: pushButton,
+  upload,
+};
+
+// Keeps the inputs in step with the specs. Nodes that stay are not moved, so they keep the focus.
+export function inputGroup(send) {
+  const node = make("div.mc-controls");
+  const inputs = new Map();
+  const build = ({ kind, name }) => {
+    const input = BUILDERS[kind]({
+      latest: (value) => send({ control: name, value }, true),
+      once: (value) => send({ control: name, value }),
+      press: (control) => send({ control }),
+    });
+    input.node.dataset.control = name;
+    return input;
+  };
+  const show = (specs) => {
+    for (const [name, input] of inputs) {
+      if (!specs.some((spec) => spec.name === name)) input.node.remove();
+    }
+    specs.forEach((spec, index) => {
+      if (!inputs.has(spec.name)) inputs.set(spec.name, build(spec));
+      const input = inputs.get(spec.name);
+      if (!input.node.parentNode) node.insertBefore(input.node, node.children[index]);
+      setHtml(input.label, spec.label);
+      input.show(spec);
+      if ("disabled" in spec) {
+        for (const part of input.node.querySelectorAll("input, select, button")) {
+          part.disabled = spec.disabled;
+        }
+      }
+    });
+  };
+  return { node, show };
+}

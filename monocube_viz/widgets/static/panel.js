@@ -1,0 +1,96 @@
+// Draws the frames that Python computes, and reports the visitor's moves.
+import { channel } from "./channel.js";
+import { button, make, saveFile, setEnabled, setHtml, uniqueId, whenChanged } from "./dom.js";
+import { figureGroup } from "./figure.js";
+import { inputGroup } from "./inputs.js";
+import { presenter } from "./presenter.js";
+
+const inequality = ({ html, holds }) =>
+  `<li class="${holds ? "mc-holds" : "mc-fails"}"><span>${holds ? "✓ holds" : "✗ fails"}</span> ${html}</li>`;
+
+function gridNode({ title, header, rows }) {
+  const row = (tag) => (cells) => make("tr", {}, ...cells.map((cell) => make(tag, {}, cell)));
+  const body = [make("thead", {}, row("th")(header)), make("tbody", {}, ...rows.map(row("td")))];
+  const table = make("table", {}, make("caption", {}, title), ...body);
+  return make("div.mc-grid", { tabIndex: 0, role: "group", "aria-label": title }, table);
+}
+
+// `post` carries a request to whatever computes the frames; `plotly` resolves to plotly.js.
+export function mountPanel(host, spec, post, plotly) {
+  const title = make("span.mc-title", { id: uniqueId(), innerHTML: spec.title });
+  const root = make("div.mc.mc-panel.mathjax_ignore.tex2jax_ignore", {
+    role: "group",
+    "aria-labelledby": title.id,
+    "aria-busy": true,
+    "data-panel": spec.name,
+    "data-lm-suppress-shortcuts": true,
+  });
+  const requests = channel(post, show);
+  const send = (move, replaces) => {
+    root.ariaBusy = true;
+    root.classList.add("mc-waiting");
+    return requests.send(move, replaces);
+  };
+  const stage = presenter(root);
+  const cue = make("p.mc-cue");
+  const undo = button("Undo", () => send({ undo: true }));
+  const reset = button("Reset", () => (setHtml(cue, ""), send({ reset: true })));
+  const presets = spec.presets.map(({ name, question }, preset) =>
+    button(name, () => (setHtml(cue, question), stage.hideAnswer(), send({ preset }))),
+  );
+  const inputs = inputGroup(send);
+  const figures = figureGroup(spec.name, { send, plotly, cubeHelp: spec.cubeHelp });
+  const question = make("p.mc-question");
+  const error = make("p.mc-error", { role: "alert" });
+  const progress = make("progress", { max: 1, "aria-label": "Computing" });
+  const inequalities = make("ul.mc-inequalities");
+  const grids = make("div.mc-grids");
+  const caption = make("p.mc-caption", { "aria-live": "polite" });
+  const hints = make("ol.mc-hints", { "aria-live": "polite" });
+  const advice = [spec.suggestion && `<b>Try:</b> ${spec.suggestion}`, spec.cubeHelp].join(" ");
+  root.append(
+    make("div.mc-head", {}, title, undo, reset, ...stage.buttons),
+    make("div.mc-presets", { role: "group", "aria-label": "Presets" }, ...presets),
+    ...[cue, question, inputs.node, error, progress, figures.node],
+    make("div.mc-answer", {}, inequalities, caption, grids, hints),
+    make("p.mc-advice", { innerHTML: advice.trim() }),
+  );
+  host.append(root);
+
+  let view = null;
+  let frames = 0;
+  async function show(frame, answered) {
+    view = frame.view;
+    const unfinished = view?.progress < 1;
+    if (requests.isIdle() || !frames) inputs.show(frame.controls);
+    if (frame.file && answered) saveFile(frame.file.name, frame.file.text);
+    presets.forEach((preset, index) => (preset.ariaPressed = index === frame.preset));
+    if (frame.preset !== null) setHtml(cue, spec.presets[frame.preset].question);
+    setEnabled(undo, frame.canUndo);
+    error.textContent = frame.error ?? "";
+    root.classList.toggle("mc-failed", !view);
+    progress.classList.toggle("mc-running", unfinished);
+    if (view) {
+      progress.value = view.progress;
+      const verdict = { right: "<b>✓ Right.</b> ", wrong: "<b>✗ Not quite.</b> " }[view.verdict];
+      root.dataset.verdict = view.verdict;
+      root.classList.toggle("mc-exercise", Boolean(view.question));
+      setHtml(question, view.question);
+      setHtml(caption, (verdict ?? "") + view.caption);
+      setHtml(inequalities, view.inequalities.map(inequality).join(""));
+      setHtml(hints, view.hints.map((hint) => `<li>${hint}</li>`).join(""));
+      whenChanged(grids, view.grids, () => grids.replaceChildren(...view.grids.map(gridNode)));
+      root.classList.remove("mc-waiting");
+      await figures.show(view.figures).catch((fault) => (error.textContent = fault.message));
+    }
+    root.classList.toggle("mc-waiting", !requests.isIdle());
+    root.ariaBusy = unfinished || !requests.isIdle();
+    root.dataset.frames = ++frames;
+    return unfinished;
+  }
+
+  const theme = new MutationObserver(() => view && figures.show(view.figures));
+  theme.observe(document.body, { attributeFilter: ["data-jp-theme-light"] });
+  requests.flush();
+  return { receive: requests.receive, close: () => (theme.disconnect(), figures.show([])) };
+}
