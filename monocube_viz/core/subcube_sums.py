@@ -13,7 +13,7 @@ import numpy as np
 
 from monocube_viz.core.cube import Table, dimension
 
-MAX_WORK = 6 * 10**10  # bytes of partial sums
+MAX_WORK = 15 * 10**10  # bytes of partial sums: about half a minute
 BYTES_PER_POINT = 48  # six tables of floats, which with the result and NumPy's buffers makes eight
 SCRATCH_BYTES = (1 << 16, 1 << 23)  # at least this is always allowed; more would leave the cache
 
