@@ -181,12 +181,15 @@ def _kind(
     strays = profile.filled - profile.cells_of(bit_of)
     with_strays = f", and {plural(strays, 'stray value')}" if strays else ""
     if not profile.filled:
+        if name != "n" and COUNT_NAME.fullmatch(name):
+            return "count", "it is named like a count, but is empty"
         return "other", "it is empty"
     if _numbers_the_rows(name, cells):
         return "other", "it numbers the rows"
     if COUNT_NAME.fullmatch(name) and profile.is_numeric and (name != "n" or not worded or strays):
         return "count", "it is named like a count"
-    if worded and profile.few(strays):
+    typos = strays == len(profile.tallies) - len(bit_of) and 5 * strays <= profile.filled
+    if worded and (profile.few(strays) or typos):
         return "binary", f"it holds {listed(profile.spellings[v] for v in bit_of)}{with_strays}"
     if not worded and len(bit_of) == 2 and profile.filled > 2 and profile.few(strays):
         if 2 * profile.filled <= rows:

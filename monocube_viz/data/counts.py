@@ -1,6 +1,7 @@
 """Whether a table has a count column, and what it holds."""
 
 import re
+from dataclasses import astuple
 
 import numpy as np
 
@@ -21,27 +22,43 @@ def default_count(columns: tuple[Column, ...], chosen: list[Column]) -> Column |
     """
     candidates = [column for column in columns if column.kind == "count" and column not in chosen]
     named = [column for column in candidates if COUNT_NAME.fullmatch(folded(column.name))]
-    if len(named) == 1 or not candidates:
-        return named[0] if named else None
-    hinted = [column for column in candidates if COUNT_HINT.fullmatch(folded(column.name))]
+    if len(named) == 1:
+        return named[0]
     binary = [column for column in columns if column.kind == "binary" or column in chosen]
-    patterns = _patterns(binary)
-    if len(np.unique(patterns)) < len(patterns):
+    if not candidates:
+        if not chosen and _could_end_in_counts(binary):
+            raise _doubt(binary[-1:])
+        return None
+    hinted = [column for column in candidates if COUNT_HINT.fullmatch(folded(column.name))]
+    if _repeats_a_pattern(binary):
         doubtful = hinted
     else:
-        # Observations this many would almost surely have repeated a pattern.
-        listing = len(patterns) ** 2 >= min(8 << len(binary), 4 ** len(binary))
+        # So many observations would almost surely have repeated a pattern.
+        listing = len(binary[0].bits) ** 2 >= min(8 << len(binary), 4 ** len(binary))
         whole = [column for column in candidates if _is_mostly_whole(column)]
-        if len(whole) == 1 and (listing or whole == hinted or not whole[0].source):
+        after_bits = binary[-1].width and whole == [columns[-1]] and not whole[0].source
+        if len(whole) == 1 and (listing or whole == hinted or after_bits):
             return whole[0]
         doubtful = whole or (candidates if listing else [])
     if doubtful:
-        raise ValueError(
-            f"{listed(column.name for column in doubtful)} could "
-            f"{'each ' if len(doubtful) > 1 else ''}be a count column: choose the count column "
-            f"(count={doubtful[0].name!r}), or none (count=False) if each row is one observation"
-        )
+        raise _doubt(doubtful)
     return None
+
+
+def _doubt(columns: list[Column]) -> ValueError:
+    return ValueError(
+        f"{listed(column.name for column in columns)} could {'each ' * (len(columns) > 1)}be "
+        f"a count column: choose the count column (count={columns[0].name!r}), "
+        "or none (count=False) if each row is one observation"
+    )
+
+
+def _could_end_in_counts(binary: list[Column]) -> bool:
+    """Counts that take just two values look like one more binary column."""
+    *rest, last = binary
+    counts = {whole_count(value) for value in astuple(last.coding)} if last.coding else set()
+    odd = None not in counts and counts != {0, 1}
+    return odd and bool(rest) and last.coding != rest[0].coding and not _repeats_a_pattern(rest)
 
 
 def read_counts(column: Column, rows: Table) -> Table:
@@ -50,6 +67,10 @@ def read_counts(column: Column, rows: Table) -> Table:
     counts = np.array([_count(label) for label in cells.labels], np.int64).take(cells.codes)
     bad = counts == BAD_COUNT
     used = [cells.labels[code] for code in np.flatnonzero(cells.tallies).tolist()]
+    if (counts == NO_COUNT).all():
+        raise ValueError(
+            f"the count column {quoted(column.name)} is empty: fill it in, or use none (count=False)"
+        )
     if all(label.endswith(",000") for label in used if label):  # 2,000 is 2 in much of Europe
         bad |= counts > 0
     if bad.any():
@@ -75,11 +96,11 @@ def _is_mostly_whole(column: Column) -> bool:
     return 2 * counts.count(BAD_COUNT) < len(counts)
 
 
-def _patterns(binary: list[Column]) -> Table:
-    """A number for the bits of each complete row, the same for rows that agree."""
+def _repeats_a_pattern(binary: list[Column]) -> bool:
+    """Whether two complete rows have the same bits."""
     patterns = np.zeros(len(binary[0].bits), np.uint64)
     complete = np.ones(len(patterns), bool)
     for column in binary:
         patterns = patterns * np.uint64(3) + column.bits  # wraps past 40 columns, as a hash does
         complete &= column.bits <= 1
-    return patterns[complete]
+    return not np.diff(np.sort(patterns[complete])).all()

@@ -17,11 +17,11 @@ def read_delimited(content: bytes) -> Grid:
     """The cells of a text file, with rows numbered as a spreadsheet would number them."""
     from bs4 import UnicodeDammit
 
+    if not content.strip():
+        raise ValueError("the file is empty")
     text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup or ""
     if "\0" in text:
         raise ValueError("the file is not a table in text or xlsx form: save it as CSV or xlsx")
-    if not text or text.isspace():
-        raise ValueError("the file is empty")
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     if declared := re.match(r'"?sep=(.)"?[,;\t]*(?=\n)', text, re.IGNORECASE):
@@ -32,7 +32,7 @@ def read_delimited(content: bytes) -> Grid:
     if _has_unnamed_row_names(head):
         text, head[0] = '""' + separator + text, ["", *head[0]]
     widths = tuple(map(len, head))
-    width, lines = max(1, *widths) + 1, text.count("\n") + 1  # room for a last separator
+    width, lines = max((1, *widths)) + 1, text.count("\n") + 1  # room for a last separator
     check_shape(lines, width - 1)
     columns = _parse(text, separator, width, head)
     if len(columns[0].codes) < lines - 1:

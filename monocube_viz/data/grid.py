@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -13,6 +14,7 @@ from monocube_viz.core.cube import Table
 MAX_COLUMNS = 2_000
 MAX_CELLS = 100_000_000
 HEAD_ROWS = 200  # titles and headers are looked for this far down
+GUARDED_BITS = re.compile(r"""(?:'|=")([01]+)['"]?""")  # how people keep their leading zeros
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +81,9 @@ class Grid:
 def cell_text(value: object) -> str:
     """A value as it would be written in a CSV file."""
     if isinstance(value, str):
-        return value.strip()
+        text = value.strip()
+        guarded = text.startswith(("'", "=")) and GUARDED_BITS.fullmatch(text)
+        return guarded[1] if guarded else text
     if isinstance(value, float) and value.is_integer() and abs(value) < 1e15:
         return str(int(value))
     return "" if value is None else str(value)

@@ -15,6 +15,7 @@ from monocube_viz.data.values import BIT_WORDS, is_bit_string, is_numeric, meani
 
 TOTAL = re.compile(r"(grand |column )?(totals?|sum|summe|gesamt|mean|average):?", re.IGNORECASE)
 FOOT_ROWS = 10
+PROFILED_ROWS = 100_000
 
 Test = Callable[[str], bool]
 
@@ -46,9 +47,9 @@ def find_layout(grid: Grid) -> Layout:
     for cells in grid.columns:
         filled = filled | cells.filled
     rows = np.flatnonzero(filled)
-    lower_half = rows[len(rows) // 2 :] if len(rows) > 2 * FOOT_ROWS else rows[int(len(rows) > 1) :]
+    past_first = rows[int(len(rows) > 1) :][:PROFILED_ROWS]
     tests = {
-        i: test for i, cells in enumerate(grid.columns) if (test := _test(cells.only(lower_half)))
+        i: test for i, cells in enumerate(grid.columns) if (test := _test(cells.only(past_first)))
     }
     top = _rows_above_data(grid, rows[:HEAD_ROWS].tolist(), tests)
     header = _header(grid, top) if top and grid.names is None else None
@@ -72,14 +73,15 @@ def _test(cells: Cells) -> Test | None:
     profile = Profile.of(cells)
     if profile.bit_width:
         return is_bit_string
-    if profile.words and 2 * profile.cells_of(profile.words) >= profile.filled:
+    repeated = [value for value, times in profile.tallies.items() if times > 1]
+    in_words = profile.cells_of(profile.words)
+    if in_words and 2 * in_words >= max(profile.cells_of(repeated), profile.filled / 2):
         letters = any(value.isalpha() for value in profile.words)  # or else "y" is a name
-        if letters or profile.few(profile.filled - profile.cells_of(profile.words)):
+        numbers = [value for value in profile.tallies if is_numeric(value)]
+        if letters or profile.few(profile.cells_of(numbers) - in_words):
             return lambda value: value in BIT_WORDS and (letters or value.isdigit())
-    pair = profile.pair
-    strays = profile.filled - profile.cells_of(pair)
-    if profile.cells_of(pair) > max(2, len(cells.codes) / 2, 4 * strays) and profile.few(strays):
-        return pair.__contains__
+    if len(repeated) == 2 and 3 * profile.cells_of(repeated) > 2 * len(cells.codes):
+        return repeated.__contains__
     return None
 
 

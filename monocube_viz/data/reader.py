@@ -1,7 +1,7 @@
 """Your own data: from a file, an upload, an array or a data frame to a sample."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sized
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,7 @@ from monocube_viz.data.delimited import read_delimited
 from monocube_viz.data.grid import Grid
 from monocube_viz.data.layout import find_layout
 from monocube_viz.data.report import TableSample
-from monocube_viz.data.table import CountChoice, DataTable, Keys
+from monocube_viz.data.table import CountChoice, DataTable, Keys, check_dimension
 from monocube_viz.data.workbook import read_workbook
 
 MAX_FILE_BYTES = 50_000_000
@@ -42,6 +42,8 @@ def read_sample(
     Left out column 'id': it numbers the rows.
     Left out 1 incomplete row: 4.
     """
+    if isinstance(columns, Sized) and not isinstance(columns, str):
+        check_dimension(len(columns), "chosen")
     table = read_table(path, name=name, sheet=sheet)
     return table.sample(columns, count, ones=ones, drop_strays=drop_strays)
 
@@ -98,14 +100,14 @@ def _grid_in_memory(source: Any) -> Grid:
 
     try:
         frame = pd.DataFrame(source)
+        if any(frame.index.names):  # as after value_counts or groupby
+            frame = frame.reset_index(allow_duplicates=True)
+        return Grid.of_frame(frame, named=not isinstance(frame.columns, pd.RangeIndex))
     except (TypeError, ValueError) as error:
         raise ValueError(
-            f"cannot read a table from this {type(source).__name__}: give a path, a file's bytes, "
-            "a data frame, or an array with one row per observation"
+            f"cannot read a table from this {type(source).__name__} ({error}): give a path, "
+            "a file's bytes, a data frame, or an array with one row per observation"
         ) from error
-    if any(frame.index.names):  # as after value_counts or groupby
-        frame = frame.reset_index(allow_duplicates=True)
-    return Grid.of_frame(frame, named=not isinstance(frame.columns, pd.RangeIndex))
 
 
 def _table(grid: Grid) -> DataTable:

@@ -55,7 +55,7 @@ class DataTable:
                 "(drop_strays=True)"
             )
         if count is None:
-            counter = default_count(self.columns, chosen)
+            counter = default_count(self.columns, [] if columns is None else chosen)
         reverse = self._reversed(ones or {})
         counts, complete = self._tally(chosen, reverse, counter)
         plain = Sample.from_counts(counts, [column.name for column in chosen])
@@ -117,11 +117,7 @@ class DataTable:
         else:
             keys = [keys] if isinstance(keys, str | int) else keys
             chosen = [column for key in keys for column in self._find(key)]
-        if not 1 <= len(chosen) <= MAX_TABLE_DIMENSION:
-            raise ValueError(
-                f"{len(chosen):,} columns are {'binary' if keys is None else 'chosen'}: "
-                f"choose at least 1 and at most {MAX_TABLE_DIMENSION} columns"
-            )
+        check_dimension(len(chosen), "binary" if keys is None else "chosen")
         for place, column in enumerate(chosen):
             if column is counter or column in chosen[:place]:
                 raise ValueError(f"column {quoted(column.name)} is chosen twice")
@@ -183,6 +179,15 @@ class DataTable:
             f"{quoted(column.name)}: {column.kind}; {column.reason}" for column in self.columns
         ]
         return "\n".join([f"DataTable of {plural(len(self.rows), 'row')}", *lines])
+
+
+def check_dimension(columns: int, how: str) -> None:
+    """Refuse more columns than a table of counts can have."""
+    if not 1 <= columns <= MAX_TABLE_DIMENSION:
+        raise ValueError(
+            f"{columns:,} columns are {how}: "
+            f"choose at least 1 and at most {MAX_TABLE_DIMENSION} columns"
+        )
 
 
 def _coding(column: Column, reverse: bool) -> Coding:

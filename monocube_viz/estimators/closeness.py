@@ -17,8 +17,8 @@ from monocube_viz.core.cube import Table
 PREDICTIONS = np.concatenate([[0], 2 ** np.arange(-6, 5.5, 0.5)])
 LARGEST_COUNT = 80
 OVERRUN = 0.005  # the chance that the Poisson number exceeds the samples at hand
-SPREAD = 0.3  # payoffs are tuned for predictions that are off by about this share
-STAKE = 1.0
+RATES = 1500  # the grid of λ on which each payoff is checked
+SPREAD = 0.25  # payoffs are tuned for predictions that are off by about this share
 
 
 def distance_bound(table: Table, counts: Table, risk: float, rng: np.random.Generator) -> float:
@@ -67,36 +67,30 @@ def log_payoffs(predicted: Table, seen: Table, stake: float) -> Table:
 def _stake(predicted: Table, surprise: float) -> float:
     """The s that balances surprise / s against s times the variance. A power of 2, for reuse."""
     variance = np.minimum(4 * predicted, 1).sum() + predicted.sum() / 2
-    return float(2 ** np.round(np.log2(min(1, STAKE * np.sqrt(2 * surprise / variance)))))
+    return float(2 ** np.round(np.log2(min(1, 2 * np.sqrt(surprise / variance)))))
 
 
 @cache
 def _best_log_payoff(predicted: float, stake: float) -> Table:
     """The valid payoff with the greatest expected logarithm if the prediction is roughly right.
 
-    It is the ratio of that hopeful law of X to the nearest mixture of the constraints. The last
-    line makes it valid however well that mixture was found.
+    It is the ratio of that hopeful law of X to the nearest mixture of the constraints. Scaling
+    it makes it valid however well that mixture was found.
     """
-    top = min(LARGEST_COUNT, int(2.3 * predicted + 8))
-    rates = _rates(predicted, top, 80)
+    top = min(LARGEST_COUNT, int(2.3 * predicted + 6))
+    unit = predicted / 4  # the rates are evenly spaced at first, then by ratio
+    rates = unit * np.sinh(np.linspace(0, np.arcsinh((2 * top + 40) / unit), RATES))
     laws = _poisson_laws(rates, top)
     error = np.log(rates[1:] / predicted)
-    prior = np.exp(-((error / SPREAD) ** 2) / 2) + 0.03 / (1 + error**2) ** 2
+    prior = np.exp(-((error / SPREAD) ** 2) / 2) + 0.02 / (1 + error**2) ** 2
     hoped = prior @ laws[1:] / prior.sum()
-    payoff = hoped / _nearest_mixture(hoped, laws * _penalty(predicted, rates, stake)[:, None])
-    rates = _rates(predicted, top, 1000)
-    worst = max(
-        (_poisson_laws(rates, top) @ payoff * _penalty(predicted, rates, stake)).max(), payoff[-1]
-    )
-    return np.pad(np.log(payoff / worst), (0, LARGEST_COUNT - top), "edge")
-
-
-def _rates(predicted: float, top: int, points: int) -> Table:
-    return np.concatenate([[0], np.geomspace(predicted / 30, 2 * top + 20, points)])
-
-
-def _penalty(predicted: float, rates: Table, stake: float) -> Table:
-    return np.exp(stake * (predicted - rates).clip(min=0))
+    constraints = laws * np.exp(stake * (predicted - rates).clip(min=0))[:, None]
+    payoff = hoped / _nearest_mixture(hoped, constraints, tolerance=stake * predicted / 1000)
+    means = constraints @ payoff
+    # Between grid points a smooth curve rises by an eighth of its second difference; allow double.
+    margin = np.pad(np.abs(np.diff(means, 2)), 1, "edge") / 4
+    payoff /= max((means + margin).max(), payoff[-1])
+    return np.pad(np.log(payoff), (0, LARGEST_COUNT - top), "edge")
 
 
 def _poisson_laws(rates: Table, top: int) -> Table:
@@ -106,20 +100,25 @@ def _poisson_laws(rates: Table, top: int) -> Table:
     return np.column_stack([laws, (1 - laws.sum(axis=1)).clip(min=0)])
 
 
-def _nearest_mixture(law: Table, parts: Table) -> Table:
-    """The mixture f of the rows with the greatest Σ law · ln f, by Newton steps."""
+def _nearest_mixture(law: Table, parts: Table, tolerance: float) -> Table:
+    """The mixture f of the rows with most Σ law · ln f: Newton steps on the most promising rows."""
     from scipy.optimize import nnls
 
-    mixture: Table = (1 / parts.sum(axis=1)) @ parts / len(parts)
+    used = np.arange(0, len(parts), len(parts) // 20)
+    mixture: Table = (1 / parts[used].sum(axis=1)) @ parts[used] / len(used)
     target = np.append(np.zeros(len(law)), 1)
-    shares = 0.5 ** np.arange(8)[:, None]
-    for _ in range(30):
-        system = np.vstack([((parts / mixture - 2) * np.sqrt(law)).T, np.ones(len(parts))])
+    shares = 0.999 * 0.5 ** np.arange(8)[:, None]
+    for _ in range(40):
+        promise = parts @ (law / mixture)
+        if promise.max() < 1 + tolerance:
+            break
+        padded = np.pad(promise, 1)
+        used = np.union1d(
+            used, np.flatnonzero((promise > padded[:-2]) & (promise >= padded[2:]) & (promise > 1))
+        )
+        system = np.vstack([((parts[used] / mixture - 2) * np.sqrt(law)).T, np.ones(len(used))])
         scale = np.linalg.norm(system, axis=0)
         weights = nnls(system / scale, target, maxiter=10_000)[0] / scale
-        trials = mixture + 0.999 * shares * (weights @ parts / weights.sum() - mixture)
-        gains = np.log(trials / mixture) @ law
-        if gains.max() < 1e-11:
-            break
-        mixture = trials[gains.argmax()]
+        trials = mixture + shares * (weights @ parts[used] / weights.sum() - mixture)
+        mixture, used = trials[(np.log(trials / mixture) @ law).argmax()], used[weights > 0]
     return mixture

@@ -12,7 +12,7 @@ from monocube_viz.core.checks import read_only
 from monocube_viz.core.cube import Points, Table, dimension, edge_ends, hamming_weights
 
 MOST_EDGES_PER_COORDINATE = 1 << 15
-KAPPA, MIXQ, FLOOR = 3.0, 0.3, 0.05
+PRIOR_WEIGHT = 3  # a point's own count outweighs its smoothed count once that passes this
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -38,9 +38,9 @@ class Evidence:
         )
 
 
-def find_evidence(learning: Table, fresh: Table, fit: Table, any_flips: bool = False) -> Evidence:
-    """Pick edges from the learning counts and their monotone fit; test them on the fresh counts."""
-    guess = _guess(learning, fit)
+def find_evidence(learning: Table, fresh: Table, any_flips: bool = False) -> Evidence:
+    """Pick edges from the learning counts, and test them on the fresh counts."""
+    guess = _guess(learning)
     edges = _suspects(guess, any_flips)
     rising = guess[edges[:, 0]] < guess[edges[:, 1]]
     counts = fresh[edges]
@@ -53,13 +53,10 @@ def find_evidence(learning: Table, fresh: Table, fit: Table, any_flips: bool = F
     return Evidence(parts[0], parts[1], parts[2], parts[3], p_value)
 
 
-def _guess(counts: Table, fit: Table) -> Table:
-    """Expected counts with no bias to monotone: the data, shrunk towards their smooth part."""
-    size = counts.sum()
-    smooth = (
-        (1 - MIXQ) * _denoised(counts).clip(min=0) + MIXQ * size * fit + FLOOR * size / len(counts)
-    )
-    guess: Table = smooth * (counts + KAPPA) / (smooth + KAPPA)
+def _guess(counts: Table) -> Table:
+    """Expected counts with no lean to monotone: the data, shrunk towards their smooth part."""
+    smooth = _denoised(counts).clip(min=0) + counts.mean() / 20
+    guess: Table = smooth * (counts + PRIOR_WEIGHT) / (smooth + PRIOR_WEIGHT)
     return guess
 
 

@@ -1,12 +1,11 @@
 """The monotonicity tester of Claim 2, with error rates that hold at every sample size."""
 
 from dataclasses import dataclass
-from numbers import Real
 from typing import Literal
 
 import numpy as np
 
-from monocube_viz.core.checks import Seed
+from monocube_viz.core.checks import Seed, proper_fraction
 from monocube_viz.core.distribution import Distribution, total_variation
 from monocube_viz.core.sample import Sample, as_sample
 from monocube_viz.estimators.closeness import distance_bound, draw_without_replacement
@@ -101,8 +100,7 @@ def check_monotone(
     >>> check_monotone(Distribution([4, 1, 1, 1]).sample(1000, seed=0), 0.2).verdict
     'not monotone'
     """
-    if not isinstance(epsilon, Real) or not 0 < epsilon <= 1:
-        raise ValueError(f"epsilon must be a number above 0 and at most 1, not {epsilon!r}")
+    epsilon = proper_fraction(epsilon, "epsilon")
     if isinstance(sample, FlippedSample):  # its flips have seen the samples that must be fresh
         sample, flips = sample.original, True
     # A stream of its own: the same seed may have drawn the sample, and would bias the split.
@@ -113,7 +111,7 @@ def check_monotone(
     learning, fresh = flip(learning, mask), flip(sample.counts - learning, mask)
     learned = learn(Sample.from_counts(learning, sample.columns), method, rng)
     return MonotonicityCheck(
-        epsilon=float(epsilon),
+        epsilon=epsilon,
         any_flips=bool(flips),
         flip_mask=mask,
         flipped=flipped_columns(sample, mask),
@@ -123,7 +121,7 @@ def check_monotone(
         distance_to_learned=distance_bound(learned.table, fresh, ACCEPTANCE_RISK, rng),
         histogram_distance=total_variation(learned, Distribution(fresh)) if fresh.any() else 1.0,
         learned_to_monotone=distance_to_monotone(learned),
-        evidence=find_evidence(learning, fresh, learned.table, bool(flips)),
+        evidence=find_evidence(learning, fresh, bool(flips)),
     )
 
 

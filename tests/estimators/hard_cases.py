@@ -55,7 +55,7 @@ def _paths(n: int) -> Iterator[tuple[str, Table, Table]]:
     yield "parity", flat, weights % 2 == 0
     yield "parity of two", flat, np.bitwise_count(points & 3) % 2 == 0
     yield "one falling coordinate", sloped, sloped * (points & 1 == 0)
-    yield "falling product", flat, families.product(n, 0.3).table
+    yield "falling product", flat, families.product(n, 0.7).table[::-1]
     yield "middle level", flat, weights == n // 2
     yield "flipped DNF", flat, families.random_dnf(n).table[points ^ 0x5555 & points[-1]] ** 2
     yield "flipped tribes", flat, tribes[::-1]
