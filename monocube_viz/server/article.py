@@ -24,7 +24,7 @@ def as_article(request: RequestHandler, notebook: NotebookNode, cwd: str) -> Not
             cell for cell in notebook.cells if "skip-execution" not in cell.metadata.get("tags", [])
         ]
         notebook.metadata.voila = {"template": "monocube"}
-        notebook.metadata.title = title_of(notebook)
+        notebook.metadata.setdefault("title", title_of(notebook))
         _ = request.xsrf_token  # sets the cookie that the page needs to shut its kernel down
     return notebook
 

@@ -18,6 +18,7 @@ def test_the_root_leads_to_a_typeset_article(page, tiny_app):
     assert page.url == tiny_app.page("index.ipynb") + "#state=abc"
     assert page.title() == "A tiny Monocube course"
     expect(page.locator("mjx-container")).to_have_count(3)
+    expect(page.locator("mjx-assistive-mml")).to_have_count(3)
     expect(page.locator("mjx-merror")).to_have_count(0)
     expect(page.locator("pre")).to_have_text("<b>printed</b>")
     assert "traitlets" not in page.content()

@@ -1,22 +1,19 @@
-// Typesets formulas one block at a time, so that the figures respond in between.
+// Typesets the formulas: at once where the reader is looking, and the rest when the figures
+// have had time to draw. It takes one block at a time, so that controls respond in between.
 
+const HEAD_START = 1500; // milliseconds
+const waiting = new Set();
 let queue;
 
 function loadMathJax() {
   return new Promise((resolve, reject) => {
     window.MathJax = {
       tex: { inlineMath: [["$", "$"], ["\\(", "\\)"]] },
-      options: { enableMenu: false, menuOptions: { settings: { assistiveMml: true } } },
-      startup: { typeset: false, pageReady: () => {} },
+      options: { enableMenu: false },
+      startup: { typeset: false, pageReady: resolve },
     };
-    const script = document.createElement("script");
-    script.src = new URL("mathjax/tex-chtml.js", import.meta.url);
-    script.onerror = reject;
-    window.MathJax.startup.ready = () => {
-      MathJax.startup.defaultReady();
-      resolve();
-    };
-    document.head.append(script);
+    const src = new URL("mathjax/tex-chtml.js", import.meta.url);
+    document.head.append(Object.assign(document.createElement("script"), { src, onerror: reject }));
   });
 }
 
@@ -28,12 +25,23 @@ const overflow = new ResizeObserver((entries) => {
   }
 });
 
-export function typeset(block) {
+function enqueue(block) {
+  if (!waiting.delete(block)) return;
   queue = (queue ?? loadMathJax()).then(async () => {
     await new Promise((resolve) => setTimeout(resolve));
     await MathJax.typesetPromise([block]);
-    for (const wide of block.querySelectorAll("mjx-container[display], table, pre")) {
-      overflow.observe(wide);
-    }
+    block.querySelectorAll("mjx-container[display], table, pre").forEach((x) => overflow.observe(x));
+    block.removeAttribute("aria-busy");
   });
+}
+
+const sight = new IntersectionObserver((entries) => {
+  for (const { target, isIntersecting } of entries) if (isIntersecting) enqueue(target);
+});
+
+export function typeset(block) {
+  block.ariaBusy = true;
+  waiting.add(block);
+  sight.observe(block);
+  setTimeout(enqueue, HEAD_START, block);
 }
