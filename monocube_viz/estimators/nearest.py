@@ -9,7 +9,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from monocube_viz.core.cube import Points, Table, dimension, upward_closure
+from monocube_viz.core.cube import Points, dimension, upward_closure
 from monocube_viz.core.distribution import Distribution, total_variation
 from monocube_viz.core.flow import edges_among, heaviest_upset, sorted_edges
 from monocube_viz.core.sample import Sample
