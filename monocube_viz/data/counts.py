@@ -69,7 +69,7 @@ def read_counts(column: Column, rows: Table) -> Table:
     used = [cells.labels[code] for code in np.flatnonzero(cells.tallies).tolist()]
     if (counts == NO_COUNT).all():
         raise ValueError(
-            f"the count column {quoted(column.name)} is empty: fill it in, or use none (count=False)"
+            f"the count column {quoted(column.name)} is empty: fill it in, or pass count=False"
         )
     if all(label.endswith(",000") for label in used if label):  # 2,000 is 2 in much of Europe
         bad |= counts > 0

@@ -12,6 +12,7 @@ from monocube_viz.core.sample import Sample, as_sample
 from monocube_viz.estimators.nearest import distance_to_monotone
 
 MAX_EXHAUSTIVE_DIMENSION = 8
+MAX_SEARCH_DIMENSION = 20
 SEARCH_POINTS = 1 << 17  # the search solves for about this many points in all
 TIE = 1e-12
 
@@ -64,13 +65,18 @@ def majority_flips(table: Table) -> int:
 def best_flips(sample: Sample) -> Flips:
     """The flips that bring the histogram nearest to monotone; of equals, the fewest.
 
-    Exhaustive up to n = 8. Above that, a local search that computes from 256 distances at n = 9
-    down to two from n = 16 on. For a verdict, use `check_monotone(..., flips=True)`.
+    Exhaustive up to n = 8. Above that, a local search that computes at most 256 distances at n = 9,
+    and two from n = 16 to 20. For a verdict, use `check_monotone(..., flips=True)`.
 
     >>> best_flips(Sample.from_counts([3, 1, 4, 2], ["smokes", "runs"])).flipped
     ('smokes',)
     """
-    sample = getattr(as_sample(sample), "original", sample)
+    sample = sample.original if isinstance(sample, FlippedSample) else as_sample(sample)
+    if sample.n > MAX_SEARCH_DIMENSION:
+        raise ValueError(
+            f"searching flips of {sample.n} columns would take gigabytes of memory: "
+            f"choose at most {MAX_SEARCH_DIMENSION} columns"
+        )
     counts, exhaustive = sample.counts, sample.n <= MAX_EXHAUSTIVE_DIMENSION
     budget = len(counts) if exhaustive else max(2, SEARCH_POINTS >> sample.n)
     falls, best = _falls(sample.frequencies), 0

@@ -7,6 +7,7 @@ import numpy as np
 
 from monocube_viz.core.checks import Seed, proper_fraction
 from monocube_viz.core.distribution import Distribution, total_variation
+from monocube_viz.core.monotone import is_monotone
 from monocube_viz.core.sample import Sample, as_sample
 from monocube_viz.estimators.closeness import distance_bound, draw_without_replacement
 from monocube_viz.estimators.evidence import Evidence, find_evidence
@@ -21,7 +22,7 @@ from monocube_viz.estimators.flips import (
 from monocube_viz.estimators.learn import learn
 from monocube_viz.estimators.nearest import distance_to_monotone
 
-LEARNING_SHARE = 0.55
+LEARNING_SHARE = 0.35  # checking a guess takes more samples than making it
 ACCEPTANCE_RISK = 0.05
 REJECTION_RISK = 0.025  # the uniform distribution attains it, so it is set well under 5%
 
@@ -120,7 +121,7 @@ def check_monotone(
         fresh_size=sample.size - size,
         distance_to_learned=distance_bound(learned.table, fresh, ACCEPTANCE_RISK, rng),
         histogram_distance=total_variation(learned, Distribution(fresh)) if fresh.any() else 1.0,
-        learned_to_monotone=distance_to_monotone(learned),
+        learned_to_monotone=0.0 if is_monotone(learned) else distance_to_monotone(learned),
         evidence=find_evidence(learning, fresh, bool(flips)),
     )
 

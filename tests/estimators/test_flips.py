@@ -47,3 +47,8 @@ def test_search_is_no_worse_than_majority_or_no_flips():
     sample = random_sample(9, 1)
     starts = [distance_after(sample, mask) for mask in (0, majority_flips(sample.counts))]
     assert best_flips(sample).distance <= min(starts)
+
+
+def test_too_many_columns_are_refused():
+    with pytest.raises(ValueError, match="at most 20 columns"):
+        best_flips(Sample.from_bits(np.eye(21)))
