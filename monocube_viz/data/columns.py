@@ -96,23 +96,12 @@ def describe_columns(names: list[str], body: list[Cells]) -> tuple[Column, ...]:
     taken: set[str] = set()
     columns: list[Column] = []
     for (name, cells), profile in zip(present, profiles, strict=True):
-        if profile.bit_width and _holds_bit_strings(name, profile, first=not columns):
-            check_shape(len(cells.codes), len(columns) + profile.bit_width)
-            for i, label_bits in enumerate(_positions(cells, profile.bit_width)):
+        if (width := profile.bit_width) and _holds_bit_strings(name, profile, first=not columns):
+            check_shape(len(cells.codes), len(columns) + width)
+            for i, bits in enumerate(_positions(cells, width)):
                 own = _unique(f"{name}[{i + 1}]" if name else f"x{len(columns) + 1}", taken)
-                reason = f"one position of strings of {profile.bit_width} bits"
-                columns.append(
-                    Column(
-                        own,
-                        "binary",
-                        reason,
-                        Coding("0", "1"),
-                        name,
-                        cells,
-                        label_bits,
-                        profile.bit_width,
-                    )
-                )
+                reason, coding = f"one position of strings of {width} bits", Coding("0", "1")
+                columns.append(Column(own, "binary", reason, coding, name, cells, bits, width))
         else:
             own = _unique(name or f"x{len(columns) + 1}", taken)
             columns.append(_column(own, name, cells, profile, ticked))

@@ -7,7 +7,7 @@ import numpy as np
 
 from monocube_viz.core.cube import Table
 from monocube_viz.core.sample import MAX_SAMPLE_SIZE
-from monocube_viz.data.columns import COUNT_NAME, Column
+from monocube_viz.data.columns import COUNT_NAME, STRAY, Coding, Column
 from monocube_viz.data.values import folded, listed, meaning, quoted, whole_count
 
 COUNT_HINT = re.compile(r"(.*[\W_])?(counts?|freq|frequency|n|obs|observed)([\W_].*|\d+)?")
@@ -22,9 +22,15 @@ def default_count(columns: tuple[Column, ...], chosen: list[Column]) -> Column |
     """
     candidates = [column for column in columns if column.kind == "count" and column not in chosen]
     named = [column for column in candidates if COUNT_NAME.fullmatch(folded(column.name))]
-    if len(named) == 1:
-        return named[0]
     binary = [column for column in columns if column.kind == "binary" or column in chosen]
+    if len(named) == 1:
+        if (
+            named[0].coding == Coding("0", "1")
+            and STRAY not in named[0].bits
+            and _repeats_a_pattern(binary)
+        ):
+            raise _doubt(named)  # it could as well be a question named "frequency"
+        return named[0]
     if not candidates:
         if not chosen and _could_end_in_counts(binary):
             raise _doubt(binary[-1:])

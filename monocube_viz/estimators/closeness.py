@@ -33,7 +33,12 @@ def distance_bound(table: Table, counts: Table, risk: float, rng: np.random.Gene
     seen = draw_without_replacement(counts, min(int(rng.poisson(rate)), size), rng)
     predicted, surprise = rate * table, -np.log(risk - OVERRUN)
     stake = _stake(predicted, surprise)
-    bound = (surprise - log_payoffs(predicted, seen, stake).sum()) / (stake * rate)
+    # A factor tiltˣ at each point scales λ by tilt and the mean by exp((tilt − 1)λ), and Σ λ is
+    # known. It shares the stake between shortfalls and excesses, which narrows the bound.
+    tilt = 1 / (1 + stake / 2)
+    log_wealth = log_payoffs(tilt * predicted, seen, stake).sum()
+    log_wealth += seen.sum() * np.log(tilt) + (1 - tilt) * rate
+    bound = (surprise - log_wealth) / (stake * tilt * rate)
     return float(np.clip(bound, 0, 1))
 
 

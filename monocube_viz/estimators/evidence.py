@@ -33,7 +33,7 @@ class Evidence:
     def __repr__(self) -> str:
         lower, upper = self.counts.sum(axis=0).tolist()
         return (
-            f"{len(self.edges):,} suspect edges got {lower:,} fresh samples at their lower ends "
+            f"suspect edges ({len(self.edges):,}) got {lower:,} fresh samples at their lower ends "
             f"and {upper:,} at their upper ends (p = {self.p_value:.2g})"
         )
 

@@ -147,6 +147,7 @@ REFUSED = {
     "row 32 has the stray value 'ye'.*1 later row": CLEAN + "ye,0,0\nnn,1,1\n",
     "'people' could be": counted("a,b,c,people", [5, 9] * 4),
     "'x1' could be": "7,0,0,1\n12,1,0,1\n30,1,1,1\n",
+    "'frequency' could be": text(ROWS, "a,b,frequency"),
     "25 columns are binary": np.eye(25, dtype=int),
     "30 columns are binary": "01" * 15 + "\n" + "10" * 15,
     "the limit is 2,000": "0," * 100_000,
