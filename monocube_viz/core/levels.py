@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from monocube_viz.core.binomial import all_levels
+from monocube_viz.core.checks import profile_dimension
 from monocube_viz.core.checks import as_table, read_only, table_dimension
 from monocube_viz.core.cube import Table, level_sums
 from monocube_viz.core.logarithms import LN2, exp
@@ -55,6 +56,16 @@ def level_ceilings(n: int) -> Table:
     array([0.125, 0.429, 0.75 , 1.   ])
     """
     return all_levels(n).ceilings
+
+
+def ceiling_estimates(n: int) -> Table:
+    """2/√n + 4·max(0, h − n/2)/n, which is at least q_h: Claim 4, with our constants.
+
+    >>> ceiling_estimates(4).tolist()
+    [1.0, 1.0, 1.0, 2.0, 3.0]
+    """
+    past_middle = np.maximum(np.arange(profile_dimension(n) + 1) - n / 2, 0)
+    return np.asarray(2 / math.sqrt(max(n, 1)) + 4 * past_middle / max(n, 1))
 
 
 def cutoff(n: int, tail: float) -> int:

@@ -1,6 +1,7 @@
 """Charts as plain plotly specifications. Importing plotly would cost each visitor seconds."""
 
 import math
+from base64 import b64encode
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -47,7 +48,14 @@ class Axis:
 
 def level_axis(n: int) -> Axis:
     """The levels 0 to n of a small cube."""
-    return Axis("level h", -0.6, n + 0.6, ticks={h: str(h) for h in range(0, n + 1, 1 + n // 13)})
+    return Axis("level h", -0.6, n + 0.6, ticks={h: str(h) for h in range(0, n + 1, 1 + n // 11)})
+
+
+def size_axis(sizes: Sequence[int]) -> Axis:
+    """Sample sizes that are powers of two."""
+    shown = sizes[:: 1 + len(sizes) // 8]
+    ticks = {float(N): f"{N:,}" if N < 10**4 else power(2, N.bit_length() - 1) for N in shown}
+    return Axis("samples N", sizes[0] / 1.25, sizes[-1] * 1.25, log=True, ticks=ticks)
 
 
 @dataclass(frozen=True)
@@ -135,6 +143,27 @@ def band(x: ArrayLike, low: ArrayLike, high: ArrayLike, role: Role, label: str =
     paint = {"fill": "toself", "fillcolor": role.colour, "opacity": 0.2, "hoverinfo": "skip"}
     trace = _trace("scatter", *around, label) | paint | {"mode": "none"}
     return Layer(label, role, ("shade",), trace)
+
+
+def raster(bits: ArrayLike, role: Role, label: str) -> Layer:
+    """Rows of zeros and ones as pixels. Rows and columns count from 1."""
+    pixels = np.asarray(bits, np.uint8)
+    rows, columns = pixels.shape
+    packed = {
+        "dtype": "u1",
+        "bdata": b64encode(pixels.tobytes()).decode(),
+        "shape": f"{rows},{columns}",
+    }
+    paint = {"colorscale": [[0, colour("surface")], [1, role.colour]], "zmin": 0, "zmax": 1}
+    trace = {
+        "type": "heatmap",
+        "z": packed,
+        "x0": 1,
+        "y0": 1,
+        "showscale": False,
+        "hoverinfo": "skip",
+    }
+    return Layer(label, role, ("bar",), trace | paint)
 
 
 def upright(x: float, role: Role, label: str) -> Layer:

@@ -14,6 +14,7 @@ from monocube_viz.figures.style import HISTOGRAM, RHO, Role, colour
 from monocube_viz.figures.symbols import fill, legend_entry, outline, stroke
 from monocube_viz.figures.text import counted
 
+_LARGE = 10  # the radius from which a point has room for a ring and a badge
 _WRITTEN_UP_TO = 5
 _ALL_EDGES_UP_TO = 6
 _SIZES = 24  # discs of one size share a path, which keeps a thousand points quick to draw
@@ -89,7 +90,11 @@ class Hasse:
     def payload(self) -> Json:
         """What the browser needs to show this figure and to tell which point was clicked."""
         legend = [legend_entry(self.label, self.role, "disc")] if self.label else []
-        for items, part in (self.marks, "ring"), (self.links, "line"), (self.stripes, "shade"):
+        for items, part in (
+            (self.marks, "marker" if self.places.radius >= _LARGE else "ring"),
+            (self.links, "line"),
+            (self.stripes, "shade"),
+        ):
             legend += [legend_entry(item.label, item.role, part) for item in items if item.label]
         drawing = {"svg": self.svg(), "xy": self.places.xy.tolist()}
         return {"kind": "cube", "legend": legend, "drawing": drawing}
@@ -124,17 +129,26 @@ class Hasse:
         yield f'<g {paint} opacity="{0.45 if self._written else 0.85}">'
         for size in np.flatnonzero(np.bincount(sizes)[1:]) + 1:
             centres = "h0".join(self.places.pens[sizes == size]) + "h0"
-            yield f'<path d="{centres}" stroke-width="{2 * self.places.radius * size / _SIZES:.1f}"/>'
+            diameter = 2 * self.places.radius * size / _SIZES
+            yield f'<path d="{centres}" stroke-width="{diameter:.1f}"/>'
         yield "</g>"
 
     def _marks(self) -> Iterator[str]:
+        radius = self.places.radius
         for mark in self.marks:
             points = np.asarray(mark.points)
             pens = self.places.pens[points if points.dtype == bool else points.astype(int)]
-            if len(pens):
-                shape = outline(mark.role.symbol, self.places.radius)
-                width = 2.4 if self.places.labelled else 1.5 if self.places.radius > 5 else 0.9
-                yield stroke(shape.join(pens) + shape, mark.role, width)
+            if radius < _LARGE:
+                shapes = _repeated(outline(mark.role.symbol, radius), pens)
+                yield stroke(shapes, mark.role, 1.5 if radius > 5 else 0.9)
+                continue
+            # A large point has room for a ring, with the symbol as a badge clear of its text.
+            yield stroke(_repeated(outline("circle", radius), pens), mark.role, 2.4)
+            if mark.role.symbol != "circle":
+                badges = _repeated(
+                    f"m{radius:g} {-radius:g}" + outline(mark.role.symbol, 4.2), pens
+                )
+                yield fill(badges, mark.role.colour) + stroke(badges, mark.role, 1.8)
 
     def _selection(self) -> Iterator[str]:
         if self.selected is not None:
@@ -190,6 +204,10 @@ def _text(x: float, y: float, words: str, attributes: str = "", halo: bool = Tru
     return f'<text x="{x:g}" y="{y:g}" style="{paint}" {attributes}>{escaped}</text>'
 
 
+def _repeated(shape: str, pens: Table) -> str:
+    return shape.join([*pens, ""])
+
+
 def _segments(places: Layout, pairs: ArrayLike) -> str:
     ends = places.pens[np.asarray(pairs, int).reshape(-1, 2)]
     return "".join(start + "L" + end[1:] for start, end in ends)
@@ -214,5 +232,5 @@ def _empty_points(n: int, width: int) -> str:
     if n > _ALL_EDGES_UP_TO:
         paint = f'style="stroke:{colour("faint")}" stroke-linecap="round" stroke-width="1.6"'
         return f'<path d="{"h0".join(places.pens)}h0" {paint}/>'
-    rings = "".join(pen + outline("circle", places.radius) for pen in places.pens)
+    rings = _repeated(outline("circle", places.radius), places.pens)
     return fill(rings, colour("surface")) + stroke(rings, Role("grey"), 0.8)

@@ -7,7 +7,17 @@ from dataclasses import replace
 import numpy as np
 
 from monocube_viz.core.cube import Table
-from monocube_viz.figures.chart import Axis, Chart, Layer, across, bars, level_axis, line, upright
+from monocube_viz.figures.chart import (
+    Axis,
+    Chart,
+    Layer,
+    across,
+    bars,
+    level_axis,
+    line,
+    size_axis,
+    upright,
+)
 from monocube_viz.figures.hasse import Hasse, relative_cube
 from monocube_viz.figures.layout import NARROW
 from monocube_viz.figures.runs import spread, spread_so_far
@@ -24,8 +34,9 @@ from monocube_viz.figures.style import (
     RHO,
     Role,
 )
-from monocube_viz.figures.text import counted, number, power
+from monocube_viz.figures.text import counted, number
 
+_LEAST_ERROR = 0.008
 LEARNER_STYLES = {
     "histogram": (HISTOGRAM, "histogram"),
     "fixed": (PHI_HAT, "subcube, depth L"),
@@ -44,19 +55,12 @@ def small_cube(title: str, table: Table, role: Role, full: float) -> Hasse:
     return replace(relative_cube(title, summary, table, role, full), width=NARROW, label="")
 
 
-def size_axis(sizes: Sequence[int]) -> Axis:
-    """Sample sizes that are powers of two."""
-    shown = sizes[:: 1 + len(sizes) // 7]
-    ticks = {float(N): f"{N:,}" if N < 10**4 else power(2, N.bit_length() - 1) for N in shown}
-    return Axis("samples N", sizes[0] / 1.25, sizes[-1] * 1.25, log=True, ticks=ticks)
-
-
 def convergence_chart(
     n: int, sizes: Sequence[int], errors: Mapping[str, Sequence[float]], floor: float
 ) -> Chart:
     """Each learner's error against N, from results that arrive run by run."""
     layers: list[Layer] = [upright(2**n, BOUND, f"N = 2ⁿ = {2**n:,}")]
-    layers += [across(floor, PHI, "bias floor of depth L")] if floor > 1e-9 else []
+    layers += [across(floor, PHI, "bias floor of depth L")] if floor > _LEAST_ERROR else []
     ends = []
     for method, results in errors.items():
         role, label = LEARNER_STYLES[method]
@@ -67,7 +71,7 @@ def convergence_chart(
         "Error against the number of samples",
         f"Mean errors at N = {sizes[-1]:,}: {'; '.join(ends) or 'still to come'}.",
         size_axis(sizes),
-        Axis("total variation error", 0.008, 1.1, log=True),
+        Axis("total variation error", _LEAST_ERROR, 1.1, log=True),
         layers,
     )
 

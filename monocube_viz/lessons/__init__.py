@@ -1,19 +1,33 @@
 """The course. A new lesson is one module here, its notebook, and a line in COURSE."""
 
 from monocube_viz.lessons import (
+    close_or_far,
     cube,
+    large_n,
     learning,
     levels,
+    minterms,
+    playground,
     slack,
+    support,
+    testing,
+    uniform,
 )
 from monocube_viz.widgets.page import Lesson, Page
 
 # Shared links hold these file names, so they stay as they are.
 COURSE: dict[str, Lesson] = {
     "01-cube.ipynb": cube.LESSON,
+    "02-support.ipynb": support.LESSON,
+    "03-minterms.ipynb": minterms.LESSON,
     "04-slack.ipynb": slack.LESSON,
     "05-levels.ipynb": levels.LESSON,
+    "06-uniform.ipynb": uniform.LESSON,
     "07-learning.ipynb": learning.LESSON,
+    "08-close-or-far.ipynb": close_or_far.LESSON,
+    "09-large-n.ipynb": large_n.LESSON,
+    "10-testing.ipynb": testing.LESSON,
+    "11-playground.ipynb": playground.LESSON,
 }
 
 

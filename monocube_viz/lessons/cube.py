@@ -11,7 +11,7 @@ from monocube_viz.figures.order import level_charts, order_cube, units_cube, vio
 from monocube_viz.figures.style import FOCUS
 from monocube_viz.figures.text import counted, number, percent
 from monocube_viz.lessons.shared import (
-    construct_monotone,
+    construct_masses,
     dimension_slider,
     family_choice,
     in_units,
@@ -208,11 +208,9 @@ EXERCISES = [
         level_average,
         ["Level h is the row of points with h ones.", "Add that row up and divide by its length."],
     ),
-    construct_monotone(
-        "construct",
+    construct_masses(
         "Make a monotone distribution in which some point is less likely than a point with "
         "fewer ones.",
-        3,
         judge_lighter_above,
         [
             "Monotonicity says nothing about two points when neither is above the other.",

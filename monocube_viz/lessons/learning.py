@@ -26,11 +26,12 @@ from monocube_viz.figures.subcubes import subcube_overlay
 from monocube_viz.figures.text import counted, listed, number, percent
 from monocube_viz.lessons.shared import (
     SEED,
-    construct_monotone,
+    construct_masses,
     depth_slider,
     dimension_slider,
     family_choice,
     growing_sample,
+    one_two_five,
     size_slider,
     truth,
 )
@@ -38,7 +39,7 @@ from monocube_viz.widgets.controls import Choice, Slider, State, Stepper, Toggle
 from monocube_viz.widgets.exercises import Outcome, Verdict, Working, compute, predict
 from monocube_viz.widgets.page import Lesson
 from monocube_viz.widgets.panel import Panel, Preset
-from monocube_viz.widgets.progress import in_slices
+from monocube_viz.widgets.progress import grouped, in_slices
 from monocube_viz.widgets.view import View
 
 RUNS = 5
@@ -170,7 +171,7 @@ def curves_view(state: State) -> Iterator[View]:
     ]
     each = RUNS * len(sizes)
     for results, progress in in_slices(run_error, jobs):
-        errors = {m: results[i * each : (i + 1) * each] for i, m in enumerate(methods)}
+        errors = grouped(results, methods, each)
         caption = f"Lines are means, and bands span {RUNS} runs. "
         caption += f"Depth {depth} has a bias floor of {number(round(floor, 9))}"
         if len(errors["fixed"]) == each:
@@ -182,8 +183,8 @@ CURVES = Panel(
     "curves",
     "Convergence",
     [
-        family_choice("product"),
-        dimension_slider(range(6, 13), 10),
+        family_choice("tribes"),
+        dimension_slider(range(6, 13), 9),
         depth_slider(4, 2),
         SEED,
         Toggle("beyond", "Learners beyond the paper", default=False),
@@ -193,7 +194,7 @@ CURVES = Panel(
     [
         Preset(
             "Where it wins",
-            {"n": 12, "depth": 3},
+            {"family": "product", "n": 12, "depth": 3},
             "Left of N = 2ⁿ the histogram is hopeless. How good is the subcube estimate there?",
         ),
         Preset(
@@ -203,7 +204,7 @@ CURVES = Panel(
         ),
         Preset(
             "What one would really use",
-            {"family": "tribes", "beyond": True},
+            {"n": 8, "beyond": True},
             "How many times fewer samples does the best learner need for an error of 0.1?",
         ),
     ],
@@ -224,7 +225,7 @@ def sublinear_view(state: State) -> View:
 SUBLINEAR = Panel(
     "sublinear",
     "Sublinear is not small",
-    [dimension_slider([k * 10**e for e in range(1, 6) for k in (1, 2, 5)] + [LARGEST_N], 100)],
+    [dimension_slider(one_two_five(10, LARGEST_N), 100)],
     sublinear_view,
     "go to n = 1,000,000 and count the digits saved.",
     [Preset("A million bits", {"n": LARGEST_N}, "We save a huge factor. Is the sample now small?")],
@@ -303,11 +304,9 @@ EXERCISES = [
             "Take the edge with the most samples, and divide by its 2 points and by N.",
         ],
     ),
-    construct_monotone(
-        "construct",
+    construct_masses(
         "Make a monotone distribution, other than the uniform one, that depth 1 learns perfectly "
         "from unlimited samples: its rescaled φ should equal ρ.",
-        3,
         judge_no_floor,
         [
             "Rescaling repairs a loss that is the same share of every point's mass.",

@@ -30,7 +30,7 @@ from monocube_viz.figures.subcubes import (
 from monocube_viz.figures.text import counted, listed, number, percent
 from monocube_viz.lessons.shared import (
     SEED,
-    construct_monotone,
+    construct_masses,
     depth_slider,
     dimension_slider,
     family_choice,
@@ -369,11 +369,9 @@ EXERCISES = [
             "Average the four masses of each square, and take the largest average.",
         ],
     ),
-    construct_monotone(
-        "construct",
+    construct_masses(
         "Make a monotone distribution on which depth 2 loses: φ should miss more than half of "
         "the mass, even with no sampling noise.",
-        3,
         judge_depth_two_loses,
         [
             "φ(x) falls short when every square under x holds much lighter points.",

@@ -47,9 +47,18 @@ def zeta_slider(default: float) -> Slider:
     return Slider("zeta", "Mass we may lose, ζ", values, default=default)
 
 
-def middle_point(state: State) -> int:
-    """A point just above the middle, with its ones first."""
-    return int(2 ** (state.n // 2 + 1) - 1)
+def epsilon_slider(default: float) -> Slider:
+    return Slider("epsilon", "Accuracy ε", [0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6], default=default)
+
+
+def one_two_five(lowest: int, highest: int) -> list[int]:
+    """The stops of a logarithmic slider.
+
+    >>> one_two_five(20, 500)
+    [20, 50, 100, 200, 500]
+    """
+    stops = (k * 10**e for e in range(len(str(highest))) for k in (1, 2, 5))
+    return [stop for stop in stops if lowest <= stop <= highest]
 
 
 @lru_cache(maxsize=8)
@@ -58,7 +67,7 @@ def truth(family: str, n: int) -> Distribution:
     return families.make(family, n)
 
 
-def growing_sample(rho: Distribution, size: int, seed: int) -> Sample:
+def growing_sample(rho: Distribution, size: int, seed: int | list[int]) -> Sample:
     """The first draws of one seeded stream: a larger size keeps the earlier ones."""
     cumulative = rho.table.cumsum()
     draws = np.random.default_rng(seed).random(size) * cumulative[-1]
@@ -76,23 +85,23 @@ def small_monotone(n: int, seed: int) -> Table:
     return upward_closure(np.random.default_rng(seed).integers(1, 3 + 2 * hamming_weights(n)))
 
 
-def construct_monotone(
-    name: str, question: str, n: int, judge: Callable[[Table], Verdict], hints: Hints
+def construct_masses(
+    question: str, judge: Callable[[Table], Verdict], hints: Hints, monotone: bool = True
 ) -> Panel:
-    """An exercise in editing a cube. The judge sees only monotone masses that are not all zero."""
+    """An exercise in editing the 3-cube. The judge sees only masses of the kind asked for."""
 
     def checked(state: State) -> Verdict:
         masses = np.array(state.masses)
         if not masses.any():
             return Verdict(False, "Every mass is 0, so this is not a distribution.")
-        if not is_monotone(masses):
+        if monotone and not is_monotone(masses):
             return Verdict(False, f"It is not monotone: {violation(masses)}.")
         return judge(masses)
 
     controls: list[Control] = [
-        Point("point", "", n, default=2**n - 1),
-        Masses("masses", "Mass at", default=[1] * 2**n),
+        Point("point", "", 3, default=7),
+        Masses("masses", "Mass at", default=[1] * 8),
     ]
     return construct(
-        name, question, controls, lambda s: [units_cube(s.masses, s.point)], checked, hints
+        "construct", question, controls, lambda s: [units_cube(s.masses, s.point)], checked, hints
     )

@@ -25,7 +25,7 @@ from monocube_viz.figures.zeroing import (
 )
 from monocube_viz.lessons.shared import (
     SEED,
-    construct_monotone,
+    construct_masses,
     dimension_slider,
     family_choice,
     size_slider,
@@ -269,10 +269,8 @@ EXERCISES = [
             "Subtract the largest of their masses from its own.",
         ],
     ),
-    construct_monotone(
-        "construct",
+    construct_masses(
         "Make a monotone distribution whose slacky levels are exactly 1 and 3.",
-        3,
         judge_two_slacky_levels,
         [
             "The slack of the bottom point is its whole mass.",

@@ -33,7 +33,7 @@ def is_answer(typed: str, answer: float) -> bool:
         places = len(digits.partition(".")[2]) + 2 * text.endswith("%")
         if places and len(digits.replace(".", "").lstrip("0")) >= 2:
             tolerance += 0.5 * 10.0**-places
-    return abs(value - Fraction(answer)) <= tolerance
+    return bool(abs(float(value) - answer) <= tolerance)
 
 
 def read_levels(typed: str) -> set[int]:

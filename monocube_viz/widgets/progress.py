@@ -26,3 +26,12 @@ def in_slices(
             deadline = time.perf_counter() + _SLICE_SECONDS
         results.append(job(*each))
     yield results, 1.0
+
+
+def grouped(results: Sequence[T], groups: Sequence[str], each: int) -> dict[str, list[T]]:
+    """Results so far, of work that is done group by group.
+
+    >>> grouped([1, 2, 3], ["a", "b", "c"], 2)
+    {'a': [1, 2], 'b': [3], 'c': []}
+    """
+    return {name: list(results[i * each : (i + 1) * each]) for i, name in enumerate(groups)}

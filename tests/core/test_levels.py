@@ -54,7 +54,7 @@ def test_fact_2_no_level_holds_more_than_one_over_root_n(n):
 def test_claim_4_ceilings_are_flat_to_the_middle_and_then_linear(n):
     ceilings, past_middle = levels.level_ceilings(n), np.maximum(np.arange(n + 1) - n / 2, 0)
     assert (np.diff(ceilings) >= -1e-9).all()
-    assert (ceilings <= 2 / math.sqrt(n) + 4 * past_middle / n).all()
+    assert (ceilings <= levels.ceiling_estimates(n)).all()
     assert (ceilings >= 2 * past_middle / n - 1e-9).all()
 
 

@@ -1,0 +1,95 @@
+"""Monotone Boolean functions, their minterms, and what pruning does to them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from monocube_viz.core.cube import Table, bits, dimension
+from monocube_viz.core.dnf import minterms
+from monocube_viz.core.levels import level_averages
+from monocube_viz.core.slack import slack, slacky_levels
+from monocube_viz.core.structure import Zeroing
+from monocube_viz.figures.chart import Axis, Chart, across, bars, dots, level_axis, line, upright
+from monocube_viz.figures.hasse import Hasse, Mark, Stripe
+from monocube_viz.figures.style import BAD, BOUND, GUIDE, NEUTRAL, RHO, F, Role
+from monocube_viz.figures.text import counted, listed, number, percent
+
+
+def function_cube(title: str, function: Table, role: Role, selected: int | None = None) -> Hasse:
+    """The true points, with the minterms marked and their levels shaded."""
+    terms, widths = minterms(function).tolist(), slacky_levels(function)
+    names = ", ".join(bits(x, dimension(function)) for x in terms) or "none"
+    here = (
+        ""
+        if selected is None
+        else f"At {bits(selected, dimension(function))} it is {int(function[selected])}. "
+    )
+    return Hasse(
+        title,
+        f"{here}It is 1 on {counted(function.sum(), 'point')}. Minterms: {names}.",
+        function.astype(int),
+        role,
+        "value 1",
+        texts=[str(int(value)) for value in function],
+        selected=selected,
+        marks=[Mark(terms, replace(F, hue="ink"), "minterm")],
+        stripes=[Stripe(widths, NEUTRAL, "level with minterms")],
+    )
+
+
+def pruned_cube(pruned: Zeroing[Table]) -> Hasse:
+    """What is left after pruning, with the points that were lost."""
+    cube = function_cube("g, after pruning", pruned.table, F)
+    lost = Mark(pruned.rho & ~pruned.table, BAD, "lost")
+    return replace(cube, marks=[*cube.marks, lost])
+
+
+def minterm_shares_chart(pruned: Zeroing[Table], theta: float) -> Chart:
+    """The share of each level's points that are minterms when the process reaches it."""
+    h, found = np.arange(pruned.n + 1), np.exp(pruned.log_average_slack)
+    return Chart(
+        "Minterms on each level",
+        f"Widths kept: {listed(pruned.slacky_levels)}.",
+        level_axis(pruned.n),
+        Axis("share of the level", 0, 1.03),
+        [
+            bars(h[pruned.kept], found[pruned.kept], F, "kept"),
+            bars(h[~pruned.kept], found[~pruned.kept], NEUTRAL, "pruned"),
+            across(theta, BOUND, "θ"),
+            dots(h, level_averages(slack(pruned.rho)), RHO, "before pruning", size=7),
+        ],
+    )
+
+
+def trade_charts(
+    thetas: Sequence[float], widths: Table, errors: Table, theta: float
+) -> list[Chart]:
+    """Widths against 1/θ, and error against θ."""
+    axis = Axis("threshold θ", thetas[0] / 1.2, thetas[-1] * 1.1, log=True)
+    here, at = upright(theta, GUIDE, ""), thetas.index(theta)
+    return [
+        Chart(
+            "Number of widths",
+            f"{counted(int(widths[at]), 'width')}, against a bound of {number(1 / theta)}.",
+            axis,
+            Axis("widths", 0, 10.3),
+            [
+                here,
+                line(thetas, 1 / np.array(thetas), BOUND, "1/θ"),
+                line(thetas, widths, F, "widths of g", markers=True),
+            ],
+        ),
+        Chart(
+            "Error",
+            f"g is wrong on {percent(errors[at])} of the cube, against a bound of "
+            f"{percent(theta)}.",
+            axis,
+            Axis("share of the cube", -0.01, thetas[-1]),
+            [
+                here,
+                line(thetas, thetas, BOUND, "θ"),
+                line(thetas, errors, BAD, "lost", markers=True),
+            ],
+        ),
+    ]

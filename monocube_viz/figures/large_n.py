@@ -1,0 +1,163 @@
+"""Large cubes, seen through a window around the middle level."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from monocube_viz.core.cube import Table
+from monocube_viz.core.guarantee import Guarantee
+from monocube_viz.core.lower_bound import log2_samples_needed
+from monocube_viz.figures.chart import (
+    Axis,
+    Chart,
+    across,
+    band,
+    dots,
+    line,
+    runs,
+    shade,
+    upright,
+)
+from monocube_viz.figures.style import BAD, BOUND, FOCUS, GUIDE, NEUTRAL, RHO, F, Role
+from monocube_viz.figures.text import counted, number, percent
+
+THEOREMS = {
+    "learning (Theorem 1)": Role("plum", "", "triangle-up"),
+    "support size (Theorem 2)": Role("green", "9 4", "diamond"),
+    "distance to uniform (Theorem 3)": Role("blue", "2 3"),
+}
+_WINDOW = Axis("(h − n/2) / √n", -2, 2.5)
+
+
+def window(n: int) -> Table:
+    """The levels that the charts of a large cube show."""
+    low, high = (n / 2 + end * math.sqrt(n) for end in (_WINDOW.low, _WINDOW.high))
+    return np.arange(max(0, math.floor(low)), min(n, math.ceil(high)) + 1)
+
+
+def scaled(levels: Table | float, n: int) -> Table:
+    """Distances from the middle level, in units of √n."""
+    return np.asarray((levels - n / 2) / math.sqrt(n))
+
+
+def shadows_chart(n: int, masses: Table, slacky: Table, bad: Table, h0: int) -> Chart:
+    """Level masses in the window, with the slacky and bad levels below the cutoff."""
+    h = window(n)
+    z, density = scaled(h, n), masses * math.sqrt(n)
+    spans = scaled(np.array(runs(bad)).reshape(-1, 2) + h[0], n)
+    return Chart(
+        f"The levels that matter at n = {n:,}",
+        f"Of the {len(h):,} levels shown, {bad.sum():,} are bad and {slacky.sum()} slacky.",
+        _WINDOW,
+        Axis("level mass × √n", 0, 1.7),
+        [
+            shade([(float(scaled(h0 - 0.5, n)), _WINDOW.high)], NEUTRAL, "from the cutoff up"),
+            shade(spans.tolist(), BAD, "bad"),
+            line(z, density, RHO, "ρ"),
+            dots(z[slacky], density[slacky], F, "slacky"),
+        ],
+    )
+
+
+def trend_charts(
+    dimensions: Sequence[int], counts: Sequence[int], shares: Sequence[float], bound: float
+) -> list[Chart]:
+    """The number of slacky levels and the mass on bad ones, for each n so far."""
+    reached, axis = dimensions[: len(counts)], _dimension_axis(dimensions)
+    return [
+        Chart(
+            "Slacky levels stay a handful",
+            f"{counted(counts[-1], 'slacky level')} at n = {reached[-1]:,}.",
+            axis,
+            Axis("slacky levels below h₀", 0, 1.1 * bound),
+            [across(bound, BOUND, "Corollary 1.3"), line(reached, counts, F, "slacky", True)],
+        ),
+        Chart(
+            "The bad mass fades",
+            f"Bad levels hold {percent(shares[-1])} of the mass at n = {reached[-1]:,}.",
+            axis,
+            Axis("mass on bad levels below h₀", -0.02, 1),
+            [line(reached, shares, BAD, "bad mass", markers=True)],
+        ),
+    ]
+
+
+def schedule_charts(
+    n: int, ceilings: Table, estimate: Table, depths: Table, top: int
+) -> list[Chart]:
+    """The ceilings q_h beside Claim 4's estimate, and the depth schedule, in the window."""
+    z, root = scaled(window(n), n), math.sqrt(n)
+    return [
+        Chart(
+            "Ceilings rise above the middle",
+            f"q_{{h}} goes from {number(ceilings[0])} to {number(ceilings[-1])} across the window.",
+            _WINDOW,
+            Axis("q_{h} × √n", 0, 12.5),
+            [line(z, root * estimate, BOUND, "Claim 4"), line(z, root * ceilings, FOCUS, "q_{h}")],
+        ),
+        Chart(
+            "So the depth must fall",
+            f"The depth goes from {depths.max()} in the middle to {depths[-1]} at the "
+            "window's top.",
+            _WINDOW,
+            Axis("depth L_{h}", -0.3, top + 0.5),
+            [line(z, depths, FOCUS, "the schedule", steps=True)],
+        ),
+    ]
+
+
+def guarantee_charts(
+    dimensions: Sequence[int], found: Mapping[str, Sequence[Guarantee]], n: int
+) -> list[Chart]:
+    """The depth that each proof allows, and the samples that it then asks for."""
+    axis, here = _dimension_axis(dimensions), upright(n, GUIDE, "")
+    depths, shares = [here], [here, across(0, BOUND, "N = 2ⁿ")]
+    for name, guarantees in found.items():
+        x, role = dimensions[: len(guarantees)], THEOREMS[name]
+        depths.append(line(x, [each.depth for each in guarantees], role, name))
+        shares.append(line(x, [max(each.log2_share, -1e3) for each in guarantees], role, name))
+    return [
+        Chart(
+            "The depth that each proof allows",
+            "On these logarithmic axes the slope tends to 1/5 for learning, and 1/2 for the "
+            "others.",
+            axis,
+            Axis("depth", 1, 1e8, log=True),
+            depths,
+        ),
+        Chart(
+            "The samples that it asks for",
+            "Each curve starts above 2ⁿ samples. The one for learning is the last to come down.",
+            axis,
+            Axis("log₂(N / 2ⁿ)", -60, 45),
+            shares,
+        ),
+    ]
+
+
+def landscape_chart(n: int, most: int) -> Chart:
+    """The shapes of the paper's upper and lower bounds. Unstated constants are ours."""
+    x = np.geomspace(10, most, 61)
+    lower = [log2_samples_needed(int(math.sqrt(k))) for k in x]
+    learning, _, distance = THEOREMS.values()
+    return Chart(
+        "Upper and lower bounds",
+        "The upper bounds lie just under n, Claim 1 is proportional to n, Theorem 4 to √n, and "
+        "testing exact uniformity to log n.",
+        _dimension_axis([10, most]),
+        Axis("log₂ of the samples", 1, most, log=True),
+        [
+            upright(n, GUIDE, ""),
+            line(x, x, BOUND, "any distribution: 2ⁿ"),
+            line(x, x - x**0.2, learning, "enough to learn (Theorem 1)"),
+            line(x, x - x**0.5, distance, "enough for support or distance (Theorems 2, 3)"),
+            band(x, x / 30, x / 5, learning, "needed to learn (Claim 1): some multiple of n"),
+            line(x, lower, Role("red", "9 4"), "needed for distance (Theorem 4)"),
+            line(x, np.log2(x), NEUTRAL, "enough to test exact uniformity"),
+        ],
+    )
+
+
+def _dimension_axis(dimensions: Sequence[int]) -> Axis:
+    return Axis("dimension n", dimensions[0] / 1.2, dimensions[-1] * 1.2, log=True)

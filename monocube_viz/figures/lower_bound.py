@@ -1,0 +1,124 @@
+"""Samples of Close and Far, and why they look alike."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from monocube_viz.core.cube import Table
+from monocube_viz.core.levels import level_shares
+from monocube_viz.core.lower_bound import Close, birthday_bound
+from monocube_viz.core.samplers import Draws
+from monocube_viz.figures.chart import (
+    Axis,
+    Chart,
+    across,
+    band,
+    dots,
+    line,
+    raster,
+    size_axis,
+    upright,
+)
+from monocube_viz.figures.runs import spread_so_far
+from monocube_viz.figures.style import BAD, BOUND, FOCUS, GUIDE, NEUTRAL, RHO, Role
+from monocube_viz.figures.text import counted, number
+
+ROWS_SHOWN = 16
+CASES = {"uniform": NEUTRAL, "Close": RHO, "Far": BAD}
+
+
+def samples_chart(draws: Draws, revealed: bool) -> Chart:
+    """The first samples as rows of pixels; once revealed, with the bits that were forced to 1."""
+    first = draws.first(min(ROWS_SHOWN, len(draws.subcubes)))
+    count, layers = len(first.subcubes), [raster(first.rows, Role("faint"), "a 1")]
+    summary = f"{counted(count, 'row')} of {draws.n:,} bits, with {first.rows.sum():,} ones."
+    if revealed:
+        rows, columns = np.nonzero(first.corners)
+        met = np.isin(rows, first.collisions)
+        layers += [
+            dots(columns[~met] + 1, rows[~met] + 1, RHO, "forced by its subcube", size=6),
+            dots(columns[met] + 1, rows[met] + 1, BAD, "rows from the same subcube", size=8),
+        ]
+        summary += f" They hold {counted(len(first.collisions), 'collision')}."
+    return Chart(
+        "The samples" if count == len(draws.subcubes) else f"The first {count} samples",
+        summary,
+        Axis("coordinate", 0.5, draws.n + 0.5),
+        Axis(
+            "sample",
+            count + 0.5,
+            0.5,
+            ticks={k: str(k) for k in range(1, count + 1, 1 + count // 7)},
+        ),
+        layers,
+    )
+
+
+def columns_chart(draws: Draws) -> Chart:
+    """How often each coordinate is 1, against what fair coins would give."""
+    shares, size = draws.rows.mean(axis=0), len(draws.subcubes)
+    reach = math.sqrt(math.log(2 * draws.n / 0.05) / (2 * size))  # Hoeffding, over all coordinates
+    high, coordinates = shares > 0.5 + reach, np.arange(1, draws.n + 1)
+    return Chart(
+        "Share of ones in each coordinate",
+        f"Coordinates above the range of fair coins: {high.sum():,}.",
+        Axis("coordinate", 0.5, draws.n + 0.5),
+        Axis("share of the samples", 0, 1.03),
+        [
+            band(
+                [0, draws.n + 1], 0.5 - reach, 0.5 + reach, NEUTRAL, "range of fair coins, at 95%"
+            ),
+            line(coordinates, shares, Role("muted"), ""),
+            dots(coordinates[high], shares[high], FOCUS, "above that range"),
+        ],
+    )
+
+
+def weights_chart(close: Close, distance: float) -> Chart:
+    """The law of |x| under Close and under the uniform distribution."""
+    n = close.n
+    low, high = (int(np.clip(n / 2 + k * math.sqrt(n), 0, n)) for k in (-2, 3.5))
+    h, fair = np.arange(low, high + 1), level_shares(n)[low : high + 1]
+    return Chart(
+        "The weight of a sample",
+        f"Close is shifted up by {number(close.weight / 2)}, at a distance of {number(distance)}.",
+        Axis("level h", low, high),
+        Axis("mass", 0, 1.35 * fair.max()),
+        [
+            line(h, fair, NEUTRAL, "uniform"),
+            line(h, close.profile.level_masses[low : high + 1], RHO, "Close, and Far too"),
+        ],
+    )
+
+
+def birthday_chart(weight: int, most: int) -> Chart:
+    """The most that any test can gain, against the number of samples."""
+    halvings = np.arange(0, most + 0.1, 0.5)
+    bounds = [birthday_bound(weight, int(2**k)) for k in halvings.tolist()]
+    return Chart(
+        "The best possible advantage",
+        f"It stays near 0 until the samples approach 2 to the power {number(weight / 2)}.",
+        Axis("log₂ of the number of samples", 0, most),
+        Axis("advantage", -0.02, 1.03),
+        [
+            across(1 / 3, GUIDE, "needed to be right 2 times in 3"),
+            line(halvings, bounds, BOUND, "birthday bound"),
+        ],
+    )
+
+
+def excess_chart(
+    sizes: Sequence[int], excesses: Mapping[str, Sequence[float]], thresholds: Table, size: int
+) -> Chart:
+    """The mean weight of a sample, less n/2, against the threshold of the test."""
+    layers = [upright(size, GUIDE, ""), line(sizes, thresholds, BOUND, "threshold of the test")]
+    for case, results in excesses.items():
+        layers += spread_so_far(sizes, results, CASES[case], case)
+    return Chart(
+        "Mean weight, less n/2",
+        f"At N = {size:,} the threshold is {number(thresholds[sizes.index(size)])}.",
+        size_axis(sizes),
+        Axis("excess", -12, 22),
+        layers,
+    )

@@ -1,0 +1,338 @@
+"""When the theorems bite."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from monocube_viz.core.bounds import error_bounds
+from monocube_viz.core.cube import Table
+from monocube_viz.core.depths import bad_levels, depth_schedule, level_depths
+from monocube_viz.core.guarantee import (
+    Guarantee,
+    break_even,
+    learning_guarantee,
+    support_guarantee,
+    uniformity_guarantee,
+)
+from monocube_viz.core.large_families import PROFILES
+from monocube_viz.core.levels import ceiling_estimates, cutoff, level_ceilings, tail_shares
+from monocube_viz.core.structure import zero_slack
+from monocube_viz.core.weights import corollary_weights
+from monocube_viz.figures.large_n import (
+    THEOREMS,
+    guarantee_charts,
+    landscape_chart,
+    schedule_charts,
+    shadows_chart,
+    trend_charts,
+    window,
+)
+from monocube_viz.figures.text import counted, number, percent, power
+from monocube_viz.lessons.shared import (
+    depth_slider,
+    dimension_slider,
+    family_choice,
+    one_two_five,
+)
+from monocube_viz.widgets.controls import Slider, State
+from monocube_viz.widgets.exercises import Outcome, Verdict, Working, compute, construct, predict
+from monocube_viz.widgets.page import Lesson
+from monocube_viz.widgets.panel import Panel, Preset
+from monocube_viz.widgets.progress import grouped, in_slices
+from monocube_viz.widgets.view import Grid, Inequality, View
+
+DIMENSIONS = one_two_five(20, 10**6)
+HUGE_DIMENSIONS = [10**k for k in range(1, 17)]
+GUARANTEES = dict(
+    zip(THEOREMS, [learning_guarantee, support_guarantee, uniformity_guarantee], strict=True)
+)
+TAIL = 0.1
+DEEPEST = 20
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """The result of Corollary 1.3 at one n, cut down to what the charts need."""
+
+    cutoff: int
+    slacky: Table
+    masses: Table  # in the window
+    removed_mass: float
+    bound: float
+
+
+@lru_cache(maxsize=256)
+def snapshot(family: str, zeta: float, n: int) -> Snapshot:
+    rho, h0 = PROFILES[family](n), cutoff(n, TAIL)
+    zeroing = zero_slack(rho, corollary_weights(n, zeta, TAIL))
+    slacky, bound = np.flatnonzero(zeroing.kept[:h0]), -math.log(tail_shares(n)[h0]) / zeta
+    return Snapshot(h0, slacky, rho.level_masses[window(n)], zeroing.removed_mass, bound)
+
+
+def bad_in_window(found: Snapshot, n: int, depth: int) -> Table:
+    """Levels are renumbered from just below the window, so that this costs √n and not n."""
+    h = window(n)
+    start = max(0, h[0] - depth)
+    slacky = found.slacky[found.slacky >= start] - start
+    return np.asarray(
+        bad_levels(slacky, level_depths(h[-1] - start, depth))[h - start] & (h < found.cutoff)
+    )
+
+
+def handful_view(state: State) -> Iterator[View]:
+    jobs = [(state.family, state.zeta, n) for n in DIMENSIONS if n <= state.n]
+    for found, progress in in_slices(snapshot, jobs):
+        n, last = DIMENSIONS[len(found) - 1], found[-1]
+        bad = [
+            bad_in_window(each, k, state.depth) for each, k in zip(found, DIMENSIONS, strict=False)
+        ]
+        shares = [each.masses[levels].sum() for each, levels in zip(found, bad, strict=True)]
+        counts, slacky = [len(each.slacky) for each in found], np.isin(window(n), last.slacky)
+        yield View(
+            [
+                shadows_chart(n, last.masses, slacky, bad[-1], last.cutoff),
+                *trend_charts(DIMENSIONS, counts, shares, math.log(1 / TAIL) / state.zeta),
+            ],
+            f"At n = {n:,}, f has **{counted(counts[-1], 'slacky level')}** below the cutoff, "
+            "among "
+            f"{last.cutoff:,}. Their shadows hold **{percent(shares[-1])}** of the mass.",
+            [
+                Inequality("slacky levels below h₀", counts[-1], "= ln(1/τ)/ζ", last.bound),
+                Inequality("mass lost", last.removed_mass, "= ζ", state.zeta),
+            ],
+            progress=progress,
+        )
+
+
+HANDFUL = Panel(
+    "handful",
+    "A handful of slacky levels",
+    [
+        family_choice("exponential", ["exponential", "staircase", "majority"]),
+        dimension_slider(DIMENSIONS, 2000),
+        Slider("zeta", "Mass we may lose, ζ", [0.05, 0.1, 0.15, 0.2, 0.3, 0.5], default=0.2),
+        depth_slider(DEEPEST, 3, lowest=1),
+    ],
+    handful_view,
+    "slide n from one end to the other. The dots stay where they are, and their shadows thin out.",
+    [
+        Preset("Classroom size", {"n": 20}, "How much of the mass lies on good levels here?"),
+        Preset(
+            "A million bits",
+            {"n": 10**6, "depth": 10},
+            "ρ has slack on every one of a million levels. How many does f need?",
+        ),
+    ],
+)
+
+
+def schedule_view(state: State) -> View:
+    n, h = state.n, window(state.n)
+    depths = level_depths(n, depth_schedule(n, state.depth))
+    bounds, ceilings, estimate = (
+        error_bounds(n, depths),
+        level_ceilings(n)[h],
+        ceiling_estimates(n)[h],
+    )
+    tightest = int((ceilings / estimate).argmax())
+    return View(
+        schedule_charts(n, ceilings, estimate, depths[h], DEEPEST),
+        f"The bias bound 2√S is **{number(bounds.bias)}**"
+        + ", which says nothing" * (bounds.bias >= 1)
+        + f". The effective size M is 2ⁿ divided by **{number(2**-bounds.log2_domain_share)}**.",
+        [
+            Inequality(
+                f"Claim 4, where it is tightest here: q_{{{h[tightest]:,}}} =",
+                ceilings[tightest],
+                "",
+                estimate[tightest],
+            )
+        ],
+    )
+
+
+SCHEDULE = Panel(
+    "schedule",
+    "Ceilings and the depth schedule",
+    [
+        dimension_slider(DIMENSIONS, 2000),
+        Slider("depth", "Peak depth L", range(DEEPEST + 1), default=4),
+    ],
+    schedule_view,
+    "for each n, find the greatest depth that keeps the bias bound under ½.",
+    [
+        Preset(
+            "What a million buys",
+            {"n": 10**6, "depth": 6},
+            "At n = 1,000,000, by what factor may the proof shrink the cube?",
+        )
+    ],
+)
+
+
+@lru_cache(maxsize=1024)
+def guarantee(name: str, epsilon: float, n: int) -> Guarantee:
+    return GUARANTEES[name](n, epsilon)
+
+
+@lru_cache(maxsize=64)
+def first_sublinear(name: str, epsilon: float) -> int:
+    return break_even(GUARANTEES[name], epsilon)
+
+
+def rates_view(state: State) -> Iterator[View]:
+    n, epsilon = state.n, state.epsilon
+    jobs = [(name, epsilon, k) for name in GUARANTEES for k in HUGE_DIMENSIONS]
+    for results, progress in in_slices(guarantee, jobs):
+        charts = guarantee_charts(
+            HUGE_DIMENSIONS, grouped(results, list(GUARANTEES), len(HUGE_DIMENSIONS)), n
+        )
+        if progress < 1:
+            yield View(charts, "Working out the guarantees…", progress=progress)
+    rows = []
+    for name in GUARANTEES:
+        here = guarantee(name, epsilon, n)
+        size = f"2ⁿ {'÷' if here.is_sublinear else '×'} {power(2, round(abs(here.log2_share)))}"
+        rows.append(
+            [name, f"{here.depth:,}", size, number(float(f"{first_sublinear(name, epsilon):.2g}"))]
+        )
+    yield View(
+        charts,
+        f"With our constants and ε = {number(epsilon)}, the proof of Theorem 1 first asks for "
+        "fewer "
+        f"than 2ⁿ samples at about **n = {rows[0][-1]}**.",
+        grids=[
+            Grid(
+                f"At n = {number(n)}",
+                ["Task", "Depth", "Samples, about", "Beats 2ⁿ from n ≈"],
+                rows,
+            )
+        ],
+    )
+
+
+RATES = Panel(
+    "rates",
+    "When the guarantee beats 2ⁿ",
+    [
+        Slider(
+            "n", "Dimension n", HUGE_DIMENSIONS, lambda n: power(10, len(str(n)) - 1), default=10**6
+        ),
+        Slider("epsilon", "Accuracy ε", [0.1, 0.2, 0.3, 0.5, 0.7, 0.9], default=0.5),
+    ],
+    rates_view,
+    "follow the learning curve to where it crosses the line, then ask for more accuracy.",
+    [
+        Preset(
+            "Past the crossing",
+            {"n": 10**12},
+            "The estimator helped at n = 10. From which n does the proof say that it helps?",
+        )
+    ],
+)
+
+
+def landscape_view(state: State) -> View:
+    n = state.n
+    return View(
+        [landscape_chart(n, 10**6)],
+        f"At n = {n:,}, with the unstated constants set to 1, the exponents are: learning "
+        f"{n - n**0.2:,.0f}; support size and distance {n - n**0.5:,.0f}; Theorem 4's lower "
+        "bound about "
+        f"{math.sqrt(n) / 2:,.0f}; exact uniformity {math.log2(n):,.0f}. The band for Claim 1 "
+        "shows "
+        "only its slope: its height is arbitrary.",
+    )
+
+
+LANDSCAPE = Panel(
+    "landscape",
+    "The whole paper in one picture",
+    [dimension_slider(DIMENSIONS, 100)],
+    landscape_view,
+    "compare the upper and the lower bound for distance to uniform. The paper leaves that "
+    "gap open.",
+    [Preset("The open gap", {"n": 10**4}, "For which task are the two bounds furthest apart?")],
+)
+
+
+def growth_of_slack() -> Outcome:
+    few, many = (len(snapshot("exponential", 0.2, n).slacky) for n in (100, 10**4))
+    return Outcome(
+        "same" if many < 3 * few else "root" if many < 30 * few else "linear",
+        f"There are {few} at n = 100 and {many} at n = 10,000. The bound ln(1/τ)/ζ has no n in it.",
+    )
+
+
+def schedule_instance(state: State) -> tuple[int, int, int]:
+    rng = np.random.default_rng(state.seed)
+    n = 2 * int(rng.integers(3, 6))
+    return n, int(rng.integers(5, 8)), n // 2 + int(rng.integers(1, 4))
+
+
+def depth_by_hand(state: State) -> Working:
+    n, peak, h = schedule_instance(state)
+    depth, ratio = depth_schedule(n, peak)[h], math.comb(n, n // 2) / math.comb(n, h)
+    return Working(
+        depth,
+        f"Level {h} is {number(ratio)} times smaller than the middle one, so the depth is "
+        f"⌊{peak} − {number(math.log2(ratio))}⌋ = {depth}.",
+        f"Compare C({n},{h}) = {math.comb(n, h)} with C({n},{n // 2}) = {math.comb(n, n // 2)}.",
+        {peak: "That is the depth up to the middle level.", depth + 1: "The schedule rounds down."},
+    )
+
+
+def judge_useful_bounds(state: State) -> Verdict:
+    bounds = error_bounds(state.n, depth_schedule(state.n, state.depth))
+    saving = 2**-bounds.log2_domain_share
+    return Verdict(
+        bounds.bias < 0.5 and saving >= 8,
+        f"The bias bound is {number(bounds.bias)}, and M is 2ⁿ divided by {number(saving)}.",
+    )
+
+
+EXERCISES = [
+    predict(
+        "predict",
+        "n grows from 100 to 10,000, with ζ = 0.2 and ρ exponential. What happens to the number "
+        "of slacky levels below the cutoff?",
+        {
+            "same": "It hardly changes",
+            "root": "It grows about 10 times",
+            "linear": "It grows about 100 times",
+        },
+        growth_of_slack,
+        ["Each kept level uses up a fixed share of the mass.", "Look at Corollary 1.3."],
+    ),
+    compute(
+        "compute",
+        lambda s: (
+            "n = {} and the peak depth is {}. What is the schedule's L_{{h}} on level {}?".format(
+                *schedule_instance(s)
+            )
+        ),
+        lambda state: [],
+        depth_by_hand,
+        [
+            "Above the middle, the depth falls by 1 each time the level's size halves.",
+            "Take log₂ of the ratio of the sizes, subtract, and round down.",
+        ],
+    ),
+    construct(
+        "construct",
+        "Choose n and a peak depth so that the bias bound is under ½ and the effective size M is "
+        "at most 2ⁿ/8.",
+        [dimension_slider(DIMENSIONS, 100), Slider("depth", "Peak depth L", range(11), default=2)],
+        lambda state: [],
+        judge_useful_bounds,
+        [
+            "M depends almost only on the depth, so settle that first.",
+            "Then raise n: the bias bound falls like n^{−1/4}.",
+        ],
+    ),
+]
+
+LESSON = Lesson("large-n", [HANDFUL, SCHEDULE, RATES, LANDSCAPE, *EXERCISES])
