@@ -50,6 +50,13 @@ class Visit:
     left: asyncio.Event = field(default_factory=asyncio.Event)
 
 
+def spawn(work: Coroutine[Any, Any, Any], group: set[asyncio.Task[Any]]) -> asyncio.Task[Any]:
+    task = asyncio.create_task(work)
+    group.add(task)
+    task.add_done_callback(group.discard)
+    return task
+
+
 class Pool:
     """Lends out the kernels of Voila's kernel manager."""
 
@@ -58,28 +65,27 @@ class Pool:
         self.limit = limit
         self.pages = 0
         self.visits: dict[str, Visit] = {}
-        self.spares: deque[asyncio.Task[str]] = deque()
-        self.tasks: set[asyncio.Task[Any]] = set()
+        self.spares: deque[Awaitable[str]] = deque()
+        self.chores: set[asyncio.Task[Any]] = set()
+        self.changes: set[asyncio.Task[Any]] = set()
 
     @property
     def full(self) -> bool:
         return self.pages >= self.limit
 
-    def spawn(self, work: Coroutine[Any, Any, Any]) -> asyncio.Task[Any]:
-        task = asyncio.create_task(work)
-        self.tasks.add(task)
-        task.add_done_callback(self.tasks.discard)
-        return task
+    def change(self, work: Coroutine[Any, Any, Any]) -> Awaitable[Any]:
+        """Start or end a kernel. Cancelling either halfway would confuse the manager."""
+        return asyncio.shield(spawn(work, self.changes))
 
-    async def start_kernel(self) -> str:
+    def start_kernel(self) -> Awaitable[str]:
         # Its own IPython folder keeps the host's start-up scripts out of a visitor's kernel.
         env = {**os.environ, "IPYTHONDIR": self.manager.connection_dir}
-        return str(await self.manager.start_kernel(path="", env=env))
+        return self.change(self.manager.start_kernel(path="", env=env))
 
     async def refill(self, delay: float = 0) -> None:
         await asyncio.sleep(delay)
         while len(self.spares) < min(SPARES, self.limit - self.pages):
-            self.spares.append(self.spawn(self.start_kernel()))
+            self.spares.append(self.start_kernel())
 
     async def take(self) -> str:
         while self.spares:
@@ -93,17 +99,18 @@ class Pool:
         self.pages += 1
         try:
             kernel_id = await self.take()
-        except BaseException:
+        except Exception:
             self.pages -= 1
             raise
         self.visits[kernel_id] = Visit()
+        patience = 0.0
         try:
             await send_page(kernel_id)
-        except BaseException:
-            self.spawn(self.release(kernel_id, patience=0))
-            raise
-        self.spawn(self.release(kernel_id, CONNECT_WITHIN))
-        self.spawn(self.refill(REFILL_DELAY if self.spares else 0))
+            patience = CONNECT_WITHIN
+        finally:
+            if self.limit:
+                spawn(self.release(kernel_id, patience), self.chores)
+                spawn(self.refill(REFILL_DELAY if self.spares else 0), self.chores)
 
     async def release(self, kernel_id: str, patience: float) -> None:
         visit = self.visits[kernel_id]
@@ -113,10 +120,12 @@ class Pool:
         del self.visits[kernel_id]
         self.pages -= 1
         if kernel_id in self.manager:
-            await self.manager.shutdown_kernel(kernel_id, now=True)
+            await self.change(self.manager.shutdown_kernel(kernel_id, now=True))
         await self.refill(REFILL_DELAY)
 
     async def close(self) -> None:
-        for task in self.tasks:
-            task.cancel()
+        self.limit = 0
+        for chore in self.chores:
+            chore.cancel()
+        await asyncio.gather(*self.changes, return_exceptions=True)
         await self.manager.shutdown_all(now=True)

@@ -3,10 +3,12 @@
 import socket
 import subprocess
 import sys
+from argparse import Namespace
 
 import pytest
 from playwright.sync_api import expect
 
+from monocube_viz.cli import main
 from monocube_viz.server.course import copy_missing, notebooks_directory
 from tests.server.visitor import fetch
 from tests.serving import running_app
@@ -36,6 +38,16 @@ def test_a_folder_without_the_course_is_a_one_line_error(tmp_path):
     result = monocube("--notebooks", tmp_path)
     assert result.returncode == 1
     assert result.stderr == f"monocube: there is no index.ipynb in {tmp_path}\n"
+
+
+def test_a_failed_export_is_a_one_line_error(tmp_path, monkeypatch):
+    def export_course(directory):
+        raise OSError(f"{directory.name} is taken")
+
+    monkeypatch.setitem(sys.modules, "monocube_viz.export", Namespace(export_course=export_course))
+    monkeypatch.setattr(sys, "argv", ["monocube", "export", str(tmp_path / "site")])
+    with pytest.raises(SystemExit, match=r"^monocube: site is taken$"):
+        main()
 
 
 def test_copying_keeps_edits_and_restores_what_is_missing(course, tmp_path):

@@ -79,7 +79,8 @@ def test_stopping_leaves_no_kernel(course, name):
         running_app("--notebooks", str(course)) as server,
         visiting(server.url, "index.ipynb"),
     ):
-        kernels = server.kernels()
+        with visiting(server.url, "index.ipynb"):  # this kernel is on its way out at the signal
+            kernels = server.kernels()
         server.process.send_signal(signal.Signals[name])
         assert server.process.wait(20) == 0
         assert kernels
