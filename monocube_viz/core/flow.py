@@ -11,11 +11,13 @@ FLOW_BITS = 29
 LARGEST_ARC = 2**30 - 1
 UNCUTTABLE = 2**62
 
+MAX_CUT_DIMENSION = 20
+
 
 def heaviest_upset(weights: Points, lower: Points, upper: Points) -> Table:
     """The smallest set of greatest weight that holds upper[e] whenever it holds lower[e].
 
-    The weights are whole numbers whose absolute values sum to less than 2⁶², and `lower` is sorted.
+    The weights are whole numbers whose absolute values sum to less than 2⁶¹. No edge is repeated.
 
     >>> heaviest_upset(np.array([-1, 3, -2]), np.array([0, 1]), np.array([1, 2])).tolist()
     [False, True, True]
@@ -44,6 +46,11 @@ def edges_among(chosen: Table, lower: Points, upper: Points) -> tuple[Points, Po
 
 def sorted_edges(n: int) -> tuple[Points, Points]:
     """The lower and the upper ends of the cube's edges, in order of the lower end."""
+    if n > MAX_CUT_DIMENSION:
+        raise ValueError(
+            f"an exact monotone fit at n = {n} would take too long: the limit is "
+            f"n = {MAX_CUT_DIMENSION}. Use fewer coordinates, or the default learner"
+        )
     points = np.arange(1 << n)[:, None]
     neighbours = points | 1 << np.arange(n)
     is_edge = neighbours != points

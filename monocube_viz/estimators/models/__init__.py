@@ -31,20 +31,20 @@ class Model:
 MODELS = (
     Model("product", product, range(1, 25)),
     Model("levels", levels, range(1, 25)),
-    Model("pairs", pairs, range(1, 21)),
+    Model("pairs", pairs, range(1, 25)),
     Model("covered set", covered_set, range(1, 25)),
-    Model("DNF", dnf_support, range(1, 19)),
+    Model("DNF", dnf_support, range(1, 21)),
     Model("sum of sigmoids", sigmoid_sum, range(1, 17)),
     Model("product of sigmoids", sigmoid_product, range(1, 17)),
-    Model("DNF layers", dnf_layers, range(1, 17), raced=True),
-    Model("tallest term", tallest_term, range(1, 17), raced=True),
-    Model("AND/OR factors", gates, range(1, 17), raced=True),
+    Model("DNF layers", dnf_layers, range(1, 19), raced=True),
+    Model("tallest term", tallest_term, range(1, 19), raced=True),
+    Model("AND/OR factors", gates, range(1, 19), raced=True),
     Model("monotone MLE", likeliest, range(1, 19)),
     Model("sorted counts", sorted_counts, range(19, 25)),
 )
 
 # Each of these is also fitted with each of the fits above as its base.
 REFINEMENTS = (
-    Model("sharpened", sharpened, range(1, 21)),
-    Model("tilted", product, range(1, 21)),
+    Model("sharpened", sharpened, range(1, 23)),
+    Model("tilted", product, range(1, 23)),
 )

@@ -32,7 +32,7 @@ class Peak:
         """The number of parameters off their bounds, less what a ridge penalty holds still."""
         block = np.ix_(self.free, self.free)
         held = np.linalg.solve(self.curvature[block], ridge[block]).trace()
-        return float(self.free.sum() - held)
+        return max(0.0, float(self.free.sum() - held))
 
 
 def log_likelihood(counts: Table, table: Table) -> float:

@@ -53,8 +53,8 @@ def gates(counts: Table, base: Table, _: Generator) -> Guesses:
         start, ridge = np.array(list(weights.values())), 0.03 * np.eye(len(rows))
 
         def moments(table: Table) -> Slopes:
-            weighted = rows * table
-            return rows @ table, weighted @ rows.T
+            weighted = rows * np.sqrt(table)
+            return rows @ table, weighted @ weighted.T
 
         peak = _tilt(size, size * seen[chosen], base, lambda at: at @ rows, moments, start, ridge)
         kept = dict(zip(chosen[peak.free], peak.at[peak.free], strict=True))
@@ -123,4 +123,5 @@ def _tilt(
 
 def _exp(logs: Table) -> Table:
     """The exponential of a monotone table, scaled to be 1 at the top."""
-    return np.exp(np.maximum(logs - logs[-1], -200))
+    table: Table = np.exp(np.maximum(logs - logs[-1], -200))
+    return table

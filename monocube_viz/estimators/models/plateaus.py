@@ -14,6 +14,7 @@ from monocube_viz.estimators.models.terms import (
     truth_tables,
 )
 
+# Heights are in units of the base, so 1 is average.
 NEW_LAYER_HEIGHTS = np.geomspace(0.15, 20, 6)
 NEW_TERM_HEIGHTS = np.geomspace(0.3, 20, 10)
 HEIGHT_PRICE = 3.0
@@ -24,6 +25,7 @@ def dnf_layers(counts: Table, base: Table, _: Generator) -> Guesses:
     n, seen = dimension(counts), np.flatnonzero(counts)
 
     def layers(weights: Weights) -> tuple[Table, Table, Table]:
+        """The distinct heights, a truth table for each, and the layer of each term."""
         heights = sorted(set(weights.values()))
         layer = np.searchsorted(heights, list(weights.values()))
         tables = np.zeros((len(heights), len(counts)), bool)
@@ -59,21 +61,16 @@ def tallest_term(counts: Table, base: Table, _: Generator) -> Guesses:
     """At each point, the greatest height of any term that is true there."""
     n = dimension(counts)
 
-    def tallest(weights: Weights, floor: float) -> Table:
-        return np.array([*weights.values(), floor])[first_true(weights)]
-
-    def first_true(weights: Weights) -> Table:
-        countdown = np.arange(len(weights), 0, -1, dtype=np.uint8)[:, None]
-        return len(weights) - (truth_tables(weights, n) * countdown).max(axis=0, initial=0).astype(
-            int
-        )
+    def last_true(weights: Weights) -> Table:
+        numbers = np.arange(1, len(weights) + 1, dtype=np.uint8)[:, None]
+        return np.asarray((truth_tables(weights, n) * numbers).max(axis=0, initial=0), np.intp)
 
     def refit(weights: Weights) -> Formula:
-        weights = _tallest_first(weights, 0)
-        cell, cells = first_true(weights), len(weights) + 1
-        *heights, floor = np.bincount(cell, counts, cells) / (np.bincount(cell, base, cells) + TINY)
-        kept = _tallest_first(dict(zip(weights, heights, strict=True)), floor)
-        factor = tallest(kept, floor)
+        weights = _rising_from(0, weights)
+        cell, cells = last_true(weights), len(weights) + 1
+        floor, *heights = np.bincount(cell, counts, cells) / (np.bincount(cell, base, cells) + TINY)
+        kept = _rising_from(floor, dict(zip(weights, heights, strict=True)))
+        factor = np.array([floor, *kept.values()])[last_true(kept)]
         price = prices(n)[list(kept)].sum() + HEIGHT_PRICE * len(kept)
         return Formula(kept, factor, log_likelihood(counts, base * factor), price)
 
@@ -86,17 +83,16 @@ def tallest_term(counts: Table, base: Table, _: Generator) -> Guesses:
     return search(base, refit, extend)
 
 
-def _tallest_first(weights: Weights, floor: float) -> Weights:
-    order = sorted(weights, key=lambda term: -weights[term])
+def _rising_from(floor: float, weights: Weights) -> Weights:
+    order = sorted(weights, key=weights.__getitem__)
     return {term: weights[term] for term in order if weights[term] > floor}
 
 
 def _gains(counts: Table, base: Table, factor: Table, rises: Table, rate: float) -> Table:
     """For each row of rises and each term, the merit gained by adding that row on that term."""
-    share, mass = np.float32([counts / counts.sum(), base / (base @ factor)])
+    share, mass = np.array([counts / counts.sum(), base / (base @ factor)], np.float32)
     earned = share * np.log(1 + rises / (factor + 1e-3).astype(np.float32))
-    gains = sums_above(earned) - np.log(1 + sums_above(rises * mass))
-    net: Table = gains * np.float32(counts.sum()) - (rate * prices(dimension(counts))).astype(
-        np.float32
-    )
-    return net
+    gains: Table = sums_above(earned) - np.log(1 + sums_above(rises * mass))
+    gains *= float(counts.sum())
+    gains -= (rate * prices(dimension(counts))).astype(np.float32)
+    return gains

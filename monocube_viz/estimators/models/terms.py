@@ -14,8 +14,8 @@ Weights = dict[int, float]
 
 # The share of its price that a term must earn, round by round. Starting low escapes local optima.
 RATES = (0.3, 0.5, 0.7)
-MOST_TERMS = 40
-LUCK = 0.8
+MOST_TERMS = 30
+LUCK = 0.8  # the optimism of a term that only just pays, per nat of its price
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,10 @@ class Formula:
 def search(
     base: Table, refit: Callable[[Weights], Formula], extend: Callable[[Formula, float], Weights]
 ) -> Guesses:
-    """Add terms while they pay, then try dropping or replacing each; average over the RATES."""
+    """Add terms while they pay, then try dropping or replacing each. Yield the running average.
+
+    `refit` finds the best weights for given terms; `extend` proposes one more term.
+    """
     formula, tables, optimisms = refit({}), [], []
     for rate in RATES:
         for _ in range(MOST_TERMS - len(formula.weights)):
@@ -46,9 +49,11 @@ def search(
         for term in formula.weights:
             shorter = refit({z: weight for z, weight in formula.weights.items() if z != term})
             price, loss = formula.price - shorter.price, formula.likelihood - shorter.likelihood
-            options = formula, shorter, refit(extend(shorter, rate))
+            options, replaced = [formula, shorter], extend(shorter, rate)
+            if term not in replaced:
+                options.append(refit(replaced))
             formula = max(options, key=lambda option: option.merit(rate))
-            if formula is not shorter and price > 0:  # a term that barely pays is mostly luck
+            if formula is not shorter and price > 0:
                 optimism += LUCK * price * (price / max(price, loss)) ** 0.5
         tables.append(formula.factor / (formula.factor @ base))
         optimisms.append(optimism)
@@ -64,7 +69,8 @@ def prices(n: int) -> Table:
 def truth_tables(terms: Iterable[int], n: int) -> Table:
     """One row for each term."""
     corners = np.fromiter(terms, np.int32)[:, None]
-    return np.equal(np.arange(1 << n, dtype=np.int32) & corners, corners)
+    rows: Table = np.arange(1 << n, dtype=np.int32) & corners == corners
+    return rows
 
 
 def sums_above(tables: Table) -> Table:

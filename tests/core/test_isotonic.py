@@ -1,0 +1,70 @@
+from fractions import Fraction
+from itertools import product
+
+import numpy as np
+import pytest
+
+from monocube_viz.core.cube import hamming_weights
+from monocube_viz.core.flow import heaviest_upset, sorted_edges
+from monocube_viz.core.isotonic import isotonic
+from monocube_viz.core.monotone import is_monotone
+from tests.solvers import isotonic_by_qp
+
+
+def upsets(n):
+    return [np.array(row) for row in product([False, True], repeat=1 << n) if is_monotone(row)]
+
+
+def by_max_min(values, sets):
+    """The fit at x is the max over up-sets of the min over down-sets of the mean on both."""
+
+    def mean(where):
+        return Fraction(sum(map(Fraction, values[where].tolist())), int(where.sum()))
+
+    return [
+        float(max(min(mean(up & ~out) for out in sets if not out[x]) for up in sets if up[x]))
+        for x in range(len(values))
+    ]
+
+
+@pytest.mark.parametrize("scale", [3, 2**31, 2**56])
+def test_the_heaviest_upset_is_exact_past_32_bits(scale):
+    rng, sets = np.random.default_rng(scale), upsets(3)
+    for _ in range(100):
+        weights = rng.integers(-1, 2, 8) * scale + rng.integers(-2, 3, 8)
+        best = max(sets, key=lambda up: (weights[up].sum(), -up.sum()))
+        assert heaviest_upset(weights, *sorted_edges(3)).tolist() == best.tolist()
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda rng: rng.integers(0, 4, 8),
+        lambda rng: rng.integers(0, 10**14, 8),
+        lambda rng: 10**14 + rng.integers(0, 50, 8),
+        lambda rng: rng.random(8) ** 40,
+        lambda rng: rng.integers(0, 4, 8) / 10,
+        lambda rng: rng.random(8) < 0.5,
+    ],
+    ids=["ties", "huge", "huge and close", "many scales", "float ties", "booleans"],
+)
+def test_isotonic_matches_the_max_min_formula(draw):
+    rng, sets = np.random.default_rng(0), upsets(3)
+    for _ in range(12):
+        fit = isotonic(values := draw(rng))
+        assert is_monotone(fit)
+        np.testing.assert_allclose(fit, by_max_min(values, sets), rtol=1e-15)
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_isotonic_matches_a_qp_solver(seed):
+    rng, n = np.random.default_rng(seed), 4 + seed % 5
+    values = rng.poisson(rng.choice([0.1, 1, 5]) * rng.choice([0.9, 1, 1.3]) ** hamming_weights(n))
+    expected = isotonic_by_qp(values, tol_gap_abs=1e-12, tol_gap_rel=1e-12)
+    np.testing.assert_allclose(isotonic(values), expected, atol=1e-4)
+    np.testing.assert_allclose(isotonic(values / 7), isotonic(values) / 7, rtol=1e-13)
+
+
+def test_a_monotone_table_is_its_own_fit():
+    for table in ([5], [0, 0], 3.0 ** hamming_weights(9)):
+        assert isotonic(table).tolist() == list(table)
