@@ -7,6 +7,7 @@ For other sizes: python -m benchmarks.classroom --visitors 5 --arrival 5 --play 
 import argparse
 import json
 import random
+import sys
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -20,7 +21,7 @@ from playwright.sync_api import Error as BrowserError
 
 from benchmarks.__main__ import HEADER, line
 from benchmarks.report import Row
-from monocube_viz.server.course import LANDING_PAGE, notebooks_directory, page_names
+from monocube_viz.lessons import COURSE
 from monocube_viz.server.pool import SPARES
 from tests.server.visitor import Visitor, fetch, visiting
 from tests.serving import Server, chromium, open_page, running_app, wait_until, watch
@@ -29,8 +30,7 @@ PAUSE = 1.0  # mean seconds between one visitor's moves
 
 
 def lessons(count: int) -> list[str]:
-    names = [name for name in page_names(notebooks_directory()) if name != LANDING_PAGE]
-    return list(islice(cycle(names), count))
+    return list(islice(cycle(COURSE), count))
 
 
 @dataclass
@@ -152,7 +152,8 @@ def classroom(visitors: int, arrival: float, play: float) -> Iterator[Row]:
 
     name = f"Class of {visitors}"
     failures = [student.failure for student in students if student.failure]
-    print(*failures, sep="\n", end="\n" * bool(failures))
+    for failure in failures:
+        print(failure, file=sys.stderr)
     yield at_most(f"{name}: failed or blank pages", len(failures), "", 0)
     surprises = sum(student.surprises for student in students)
     yield at_most(f"{name}: panels changed by someone else", surprises, "", 0)
@@ -184,7 +185,7 @@ def loads_in_a_row(loads: int) -> Iterator[Row]:
                 problems.append(error.message)
             times.append(time.monotonic() - start)
             if problems:
-                print(lesson, *problems, sep="\n")
+                print(lesson, *problems, sep="\n", file=sys.stderr)
                 failures += 1
                 problems.clear()
         page.close()
