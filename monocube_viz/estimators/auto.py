@@ -86,7 +86,7 @@ def _best_fit(
         scaled = table * (counts.sum() / table.sum())
         charge = base.optimism + ENTRY_FEE + CAUTION * optimism
         guesses.append(fit := Fit(name, scaled, log_likelihood(counts, scaled), charge))
-        if model.raced and fit.merit + charge / 2 + 10 < lead:
+        if len(guesses) >= model.patience and fit.merit + charge / 2 + 10 < lead:
             break
     return sorted(guesses, key=lambda fit: fit.merit)[-1:]
 

@@ -19,16 +19,19 @@ from monocube_viz.estimators.models.unrestricted import likeliest, sorted_counts
 class Model:
     """A way to fit, and the dimensions at which it is worth its cost.
 
-    A `raced` model only polishes its first guess, so it is stopped once it is far behind.
+    After `patience` guesses, a model that is far behind the best so far is stopped.
     """
 
     name: str
     fitter: Fitter
     dimensions: range
-    raced: bool = False
+    patience: int = 2
 
 
+# The cheap ones come first, and set the pace for the rest.
 MODELS = (
+    Model("monotone MLE", likeliest, range(1, 19)),
+    Model("sorted counts", sorted_counts, range(19, 25)),
     Model("product", product, range(1, 25)),
     Model("levels", levels, range(1, 25)),
     Model("pairs", pairs, range(1, 25)),
@@ -36,11 +39,9 @@ MODELS = (
     Model("DNF", dnf_support, range(1, 21)),
     Model("sum of sigmoids", sigmoid_sum, range(1, 17)),
     Model("product of sigmoids", sigmoid_product, range(1, 17)),
-    Model("DNF layers", dnf_layers, range(1, 19), raced=True),
-    Model("tallest term", tallest_term, range(1, 19), raced=True),
-    Model("AND/OR factors", gates, range(1, 19), raced=True),
-    Model("monotone MLE", likeliest, range(1, 19)),
-    Model("sorted counts", sorted_counts, range(19, 25)),
+    Model("DNF layers", dnf_layers, range(1, 19), patience=1),
+    Model("tallest term", tallest_term, range(1, 19), patience=1),
+    Model("AND/OR factors", gates, range(1, 19), patience=1),
 )
 
 # Each of these is also fitted with each of the fits above as its base.

@@ -45,6 +45,8 @@ def search(
             if longer.merit(rate) <= formula.merit(rate) + 0.01:
                 break
             formula = longer
+        if not tables:  # a first look, so that a hopeless search can be stopped
+            yield base * formula.factor, LUCK * formula.price
         optimism = 0.0
         for term in formula.weights:
             shorter = refit({z: weight for z, weight in formula.weights.items() if z != term})
