@@ -54,7 +54,7 @@ class Fit:
 def learn_auto(sample: Sample, seed: Seed = 0) -> Blend:
     """A monotone distribution, blended from the models that best explain the sample.
 
-    Expect 0.2 s at n = 12, 5 s at n = 16, and up to a minute from there to n = 24.
+    Expect 0.1 s at n = 12, 5 s at n = 16, and 10 s to a minute from there to n = 24.
 
     >>> learn_auto(Sample.from_counts([50, 50, 50, 50]))
     Blend(n=2: 100% uniform)
