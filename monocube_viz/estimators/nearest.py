@@ -15,6 +15,9 @@ from monocube_viz.core.flow import edges_among, heaviest_upset, sorted_edges
 from monocube_viz.core.monotone import is_monotone
 from monocube_viz.core.sample import Sample
 
+# Noise is about as often up as down, so the search usually ends near ½. These get there quickly.
+FIRST_PRICES = Fraction(2, 5), Fraction(1, 2), Fraction(3, 5)
+
 
 def distance_to_monotone(rho_or_sample: Distribution | Sample) -> float:
     """The least total variation to any monotone distribution. A sample stands for its histogram.
@@ -42,6 +45,12 @@ def nearest_monotone(rho_or_sample: Distribution | Sample) -> Distribution:
     values, ranks = np.unique(table, return_inverse=True)
     top = len(values) - 1
     light, heavy = top - upward_closure(top - ranks[::-1])[::-1], upward_closure(ranks)
+    for price in FIRST_PRICES:
+        best = _best_at_price(price, ranks, light, heavy, *edges)
+        if (values[best] - table).sum() < 0:
+            light = best
+            break
+        heavy = best
     while True:
         low, high = values[light], values[heavy]
         break_even = (table.clip(low, high) - low).sum() / (high - low).sum()
