@@ -38,7 +38,8 @@ def search(
 
     `refit` finds the best weights for given terms; `extend` proposes one more term.
     """
-    formula, tables, optimisms = refit({}), [], []
+    formula, optimisms = refit({}), []
+    tables: list[Table] = []
     for rate in RATES:
         for _ in range(MOST_TERMS - len(formula.weights)):
             longer = refit(extend(formula, rate))
