@@ -101,12 +101,18 @@ class Chart:
 
 
 def line(
-    x: ArrayLike, y: ArrayLike, role: Role, label: str, markers: bool = False, steps: bool = False
+    x: ArrayLike,
+    y: ArrayLike,
+    role: Role,
+    label: str,
+    markers: bool = False,
+    steps: bool = False,
+    width: float = 2.4,
 ) -> Layer:
     """A curve, thinned if it has more points than a screen can show."""
     xs, ys = np.asarray(x), np.asarray(y)
     kept = thinned(ys)
-    pen = _pen(role, 2.4) | {"shape": "hvh" if steps else "linear"}
+    pen = _pen(role, width) | {"shape": "hvh" if steps else "linear"}
     trace = _trace("scatter", xs[kept], ys[kept], label) | {"mode": "lines", "line": pen}
     if markers:
         trace |= {"mode": "lines+markers", "marker": _marker(role, 7)}

@@ -15,6 +15,7 @@ from monocube_viz.figures.symbols import fill, legend_entry, outline, stroke
 from monocube_viz.figures.text import counted
 
 _LARGE = 10  # the radius from which a point has room for a ring and a badge
+_GUTTER = 38  # room on the right for the tags of stripes
 _WRITTEN_UP_TO = 5
 _ALL_EDGES_UP_TO = 6
 _SIZES = 24  # discs of one size share a path, which keeps a thousand points quick to draw
@@ -71,7 +72,7 @@ class Hasse:
 
     def svg(self) -> str:
         """The drawing, with colours that follow the page's theme."""
-        n, width = self.places.n, self.width
+        n, width, box = self.places.n, self.width, f"0 0 {self._span} {self.places.height:g}"
         parts = [
             *self._stripes(),
             _backdrop(n, width),
@@ -83,7 +84,7 @@ class Hasse:
             *self._labels(),
         ]
         return (
-            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {self.places.height:g}" '
+            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{box}" '
             f'text-anchor="middle" font-size="13" stroke-linejoin="round">{"".join(parts)}</svg>'
         )
 
@@ -91,7 +92,7 @@ class Hasse:
         """What the browser needs to show this figure and to tell which point was clicked."""
         legend = [legend_entry(self.label, self.role, "disc")] if self.label else []
         for items, part in (
-            (self.marks, "marker" if self.places.radius >= _LARGE else "ring"),
+            (self.marks, "badge" if self.places.radius >= _LARGE else "ring"),
             (self.links, "line"),
             (self.stripes, "shade"),
         ):
@@ -105,14 +106,16 @@ class Hasse:
     def _stripes(self) -> Iterator[str]:
         tags: dict[int, list[str]] = {}
         for stripe in self.stripes:
-            box = f"h{self.width}v{self.places.row_height - 2:g}H0z"
+            box = f"h{self._span}v{self.places.row_height - 2:g}H0z"
             boxes = "".join(f"M0 {self.places.top_of(h) + 1:g}{box}" for h in stripe.levels)
-            yield fill(boxes, stripe.role.colour, 0.13)
+            yield fill(boxes, stripe.role.colour, 0.11)
             for h in stripe.levels if stripe.tag else ():
                 tags.setdefault(h, []).append(stripe.tag)
         for h, words in tags.items():
-            corner = self.width - 4, self.places.top_of(h) + 11
-            yield _text(*corner, ", ".join(words), 'text-anchor="end" font-size="11"')
+            middle = self.places.top_of(h) + self.places.row_height / 2 + 4
+            for k, word in enumerate(words):
+                y = middle + 13 * (k - (len(words) - 1) / 2)
+                yield _text(self.width + _GUTTER / 2 - 3, y, word, 'font-size="12"', halo=False)
 
     def _links(self) -> Iterator[str]:
         if self.selected is not None and self.places.n > _ALL_EDGES_UP_TO:
@@ -166,6 +169,10 @@ class Hasse:
             weight = ' font-weight="700"' * (point == self.selected)
             font = f'font-family="ui-monospace,Menlo,Consolas,monospace"{weight}'
             yield _text(x, y + places.radius + 16, bits(point, places.n), font)
+
+    @property
+    def _span(self) -> int:
+        return self.width + _GUTTER * any(stripe.tag for stripe in self.stripes)
 
     @property
     def _written(self) -> bool:

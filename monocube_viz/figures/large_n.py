@@ -47,7 +47,7 @@ def shadows_chart(n: int, masses: Table, slacky: Table, bad: Table, h0: int) -> 
     z, density = scaled(h, n), masses * math.sqrt(n)
     spans = scaled(np.array(runs(bad)).reshape(-1, 2) + h[0], n)
     return Chart(
-        f"The levels that matter at n = {n:,}",
+        f"Levels at n = {n:,}",
         f"Of the {len(h):,} levels shown, {bad.sum():,} are bad and {slacky.sum()} slacky.",
         _WINDOW,
         Axis("level mass × √n", 0, 1.7),
@@ -61,7 +61,10 @@ def shadows_chart(n: int, masses: Table, slacky: Table, bad: Table, h0: int) -> 
 
 
 def trend_charts(
-    dimensions: Sequence[int], counts: Sequence[int], shares: Sequence[float], bound: float
+    dimensions: Sequence[int],
+    counts: Sequence[int],
+    shares: Sequence[float],
+    bounds: Sequence[float],
 ) -> list[Chart]:
     """The number of slacky levels and the mass on bad ones, for each n so far."""
     reached, axis = dimensions[: len(counts)], _dimension_axis(dimensions)
@@ -70,8 +73,11 @@ def trend_charts(
             "Slacky levels stay a handful",
             f"{counted(counts[-1], 'slacky level')} at n = {reached[-1]:,}.",
             axis,
-            Axis("slacky levels below h₀", 0, 1.1 * bound),
-            [across(bound, BOUND, "Corollary 1.3"), line(reached, counts, F, "slacky", True)],
+            Axis("slacky levels below h₀", 0, 1.15 * bounds[0]),
+            [
+                line(reached, bounds, BOUND, "Corollary 1.3", True),
+                line(reached, counts, F, "slacky", True),
+            ],
         ),
         Chart(
             "The bad mass fades",

@@ -46,7 +46,7 @@ def layout(n: int, width: int = WIDE) -> Layout:
     room = width - MARGIN - 8
     gap = min(room / math.comb(n, n // 2), 110)
     labelled = gap >= 50
-    row_height = max(340 / (n + 1), 60 if labelled else 0)
+    row_height = max((340 if n < 9 else 400) / (n + 1), 60 if labelled else 0)
     xy = np.zeros((1 << n, 2))
     for h, points in enumerate(levels):
         rows = math.ceil(len(points) * _LEAST_GAP / room)

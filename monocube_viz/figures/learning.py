@@ -36,7 +36,7 @@ from monocube_viz.figures.style import (
 )
 from monocube_viz.figures.text import counted, number
 
-_LEAST_ERROR = 0.008
+_LEAST_ERROR = 0.003
 LEARNER_STYLES = {
     "histogram": (HISTOGRAM, "histogram"),
     "fixed": (PHI_HAT, "subcube, depth L"),

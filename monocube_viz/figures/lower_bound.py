@@ -69,7 +69,7 @@ def columns_chart(draws: Draws) -> Chart:
             band(
                 [0, draws.n + 1], 0.5 - reach, 0.5 + reach, NEUTRAL, "range of fair coins, at 95%"
             ),
-            line(coordinates, shares, Role("muted"), ""),
+            line(coordinates, shares, Role("muted"), "", width=0.8),
             dots(coordinates[high], shares[high], FOCUS, "above that range"),
         ],
     )
@@ -78,16 +78,17 @@ def columns_chart(draws: Draws) -> Chart:
 def weights_chart(close: Close, distance: float) -> Chart:
     """The law of |x| under Close and under the uniform distribution."""
     n = close.n
-    low, high = (int(np.clip(n / 2 + k * math.sqrt(n), 0, n)) for k in (-2, 3.5))
-    h, fair = np.arange(low, high + 1), level_shares(n)[low : high + 1]
+    low, high = (int(np.clip(n / 2 + k * math.sqrt(n), 0, n)) for k in (-2, 5))
+    shown, root = slice(low, high + 1), math.sqrt(n)
+    z = (np.arange(low, high + 1) - n / 2) / root
     return Chart(
         "The weight of a sample",
         f"Close is shifted up by {number(close.weight / 2)}, at a distance of {number(distance)}.",
-        Axis("level h", low, high),
-        Axis("mass", 0, 1.35 * fair.max()),
+        Axis("(h − n/2) / √n", -2, 5),
+        Axis("mass of level h × √n", 0, 1.2),
         [
-            line(h, fair, NEUTRAL, "uniform"),
-            line(h, close.profile.level_masses[low : high + 1], RHO, "Close, and Far too"),
+            line(z, root * level_shares(n)[shown], NEUTRAL, "uniform"),
+            line(z, root * close.profile.level_masses[shown], RHO, "Close, and Far too"),
         ],
     )
 

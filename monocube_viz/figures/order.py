@@ -50,7 +50,7 @@ def units_cube(
         f"ρ, in units of 1/{total:,}" if total else "No mass anywhere",
         summary,
         table,
-        full=max(table.max(), 9),
+        full=max(table.max(), 3),
         texts=[str(units) for units in table.tolist()],
         selected=selected,
         marks=marks,

@@ -10,12 +10,12 @@ PALETTE = {
     "muted": ("#565d6b", "#a9b0bd"),
     "faint": ("#c5cad3", "#4a505c"),
     "grid": ("#e9ebef", "#2a2e36"),
-    "blue": ("#0a6cc8", "#4f9dff"),
+    "blue": ("#0366c1", "#4f9dff"),
     "amber": ("#c98500", "#ffd04d"),
-    "green": ("#00926e", "#3fe0c0"),
+    "green": ("#04996e", "#3fddab"),
     "plum": ("#7b1f6e", "#c069b4"),
     "red": ("#b8300a", "#ff7a45"),
-    "grey": ("#8d93a3", "#747a85"),
+    "grey": ("#8d93a3", "#777f80"),
 }
 
 

@@ -41,12 +41,15 @@ def fill(commands: str, paint: str, opacity: float = 1) -> str:
 
 
 def legend_entry(label: str, role: Role, *parts: str) -> dict[str, str]:
-    """A label, and a 30 by 14 swatch made of parts: line, marker, ring, disc, bar or shade."""
+    """A label, and a 30 by 14 swatch made of the named parts."""
     marker = "M15 7" + outline(role.symbol, 4)
+    badge = "M22 3" + outline(role.symbol, 2.6)
     drawings = {
         "line": stroke("M0 7h30", role, 2.2, dashed=True),
         "marker": fill(marker, role.colour) + stroke(marker, role, 1.5),
         "ring": stroke("M15 7" + outline(role.symbol, 4.6), role, 1.8),
+        "badge": stroke("M13 8" + outline("circle", 5.5), role, 1.6)
+        + (fill(badge, role.colour) + stroke(badge, role, 1.3)) * (role.symbol != "circle"),
         "disc": fill("M15 7" + outline("circle", 6), role.colour, 0.7),
         "bar": fill("M8 0h14v14h-14z", role.colour, 0.8),
         "shade": fill("M2 0h26v14h-26z", role.colour, 0.2),

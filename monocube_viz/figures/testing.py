@@ -100,7 +100,7 @@ def nearest_cube(masses: Table, nearest: Table) -> Hasse:
         f"{counted(raised.sum(), 'point')} raised. Lowered: "
         f"{', '.join(bits(int(x), n) for x in np.flatnonzero(lowered)) or 'none'}.",
         units,
-        full=max(masses.max(), 9),
+        full=max(masses.max(), 3),
         texts=[f"{round(value, 1):g}" for value in units.tolist()],
         marks=[
             Mark(raised, Role("green", symbol="triangle-up"), "raised"),

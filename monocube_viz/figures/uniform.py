@@ -77,7 +77,7 @@ def distances_chart(
         "Estimates against the number of samples",
         f"The truth is {number(truth)}. Means at N = {sizes[0]:,}: {'; '.join(starts)}.",
         size_axis(sizes),
-        Axis("distance to uniform", -0.03, 2),
+        Axis("distance to uniform", -0.03, 1.6),
         layers,
     )
 

@@ -37,7 +37,7 @@ def slack_cube(masses: Table, x: int | None = None) -> Hasse:
         f"{here}Slacky levels: {listed(slacky)}.",
         slacks,
         F,
-        full=max(masses.max(), 9),
+        full=max(masses.max(), 3),
         texts=[str(units) for units in slacks.tolist()],
         selected=x,
         stripes=[Stripe(slacky, F, "slacky level", "slacky")],
@@ -58,7 +58,7 @@ def process_cube(zeroing: Zeroing[Table], done: int) -> Hasse:
     )
     return replace(
         cube,
-        marks=[Mark((slack(f) > 0) & (hamming_weights(n) <= done), F, "has slack")],
+        marks=[Mark((slack(f) > 0) & (hamming_weights(n) <= done), F, "has slack")] * (n <= 6),
         stripes=[
             Stripe(kept, F, "kept", "kept"),
             Stripe([done] * (done <= n), FOCUS, "next", "next"),
@@ -77,7 +77,7 @@ def slack_chart(zeroing: Zeroing[Table], done: int) -> Chart:
     standing = (h == done) | (h < done) & zeroing.kept
     zeroed = (h < done) & ~zeroing.kept
     return Chart(
-        "Average slack against the threshold",
+        "Slack and threshold",
         f"At or over the threshold so far: levels {listed(h[(h < done) & zeroing.kept])}. "
         f"Zeroed: levels {listed(h[zeroed & (found > 0)])}.",
         level_axis(n),

@@ -94,7 +94,7 @@ def handful_view(state: State) -> Iterator[View]:
         yield View(
             [
                 shadows_chart(n, last.masses, slacky, bad[-1], last.cutoff),
-                *trend_charts(DIMENSIONS, counts, shares, math.log(1 / TAIL) / state.zeta),
+                *trend_charts(DIMENSIONS, counts, shares, [each.bound for each in found]),
             ],
             f"At n = {n:,}, f has **{counted(counts[-1], 'slacky level')}** below the cutoff, "
             "among "
@@ -117,7 +117,7 @@ HANDFUL = Panel(
         depth_slider(DEEPEST, 3, lowest=1),
     ],
     handful_view,
-    "slide n from one end to the other. The dots stay where they are, and their shadows thin out.",
+    "slide n from one end to the other. The slacky levels hardly move, and their shadows thin out.",
     [
         Preset("Classroom size", {"n": 20}, "How much of the mass lies on good levels here?"),
         Preset(

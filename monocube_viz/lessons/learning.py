@@ -91,7 +91,8 @@ LANDING = Panel(
         Stepper("size", "Samples N", [2**k for k in range(15)], default=64),
     ],
     landing_view,
-    "press Rewind, then Play. One sample already lights up points above it. Disc areas share "
+    "press Rewind, then Play. With some depth, a sample lights up points above it. Disc "
+    "areas share "
     "one scale, capped at 1.5 times the largest true mass.",
     [
         Preset(

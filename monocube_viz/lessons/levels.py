@@ -335,7 +335,7 @@ def judge_depth_two_loses(masses: Table) -> Verdict:
         f"φ loses {percent(share)} of the mass, and bad levels hold "
         f"{percent(masses[bad[hamming_weights(3)]].sum() / masses.sum())}. The point that loses "
         f"most, {bits(x, 3)}, loses {number(lost[x])} of its {masses[x]}.",
-        [units_cube(masses, x, *overlay, level_stripes(slacky, bad))],
+        [units_cube(masses, None, *overlay, level_stripes(slacky, bad))],
     )
 
 

@@ -116,7 +116,7 @@ TRADE = Panel(
             "kind", "Function f", {"vote": "weighted vote", "dnf": "random DNF"}, default="vote"
         ),
         dimension_slider(range(8, 15), 12),
-        theta_slider(0.1),
+        theta_slider(0.05),
         Seed("seed", "Example", default=0),
     ],
     trade_view,

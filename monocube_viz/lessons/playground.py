@@ -380,8 +380,8 @@ EXERCISES = [
         judge_majority_misleads,
         [
             "A majority looks at one column at a time, and ignores how they combine.",
-            "Make the heaviest point lose one column's vote to two lighter points.",
-            "Try mass on 000, 011 and 110 only, with 000 the heaviest but under half.",
+            "Let two opposite points nearly tie, so that a light third point decides every vote.",
+            "Try 3 units on 000, 3 on 111, 1 on 100, and nothing elsewhere.",
         ],
         monotone=False,
     ),

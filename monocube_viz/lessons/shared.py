@@ -1,6 +1,7 @@
 """Controls and examples that several lessons use."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -10,6 +11,7 @@ from monocube_viz.core.cube import Table, hamming_weights, upward_closure
 from monocube_viz.core.distribution import Distribution
 from monocube_viz.core.monotone import is_monotone
 from monocube_viz.core.sample import Sample
+from monocube_viz.figures.hasse import Hasse
 from monocube_viz.figures.order import units_cube, violation
 from monocube_viz.widgets.controls import Choice, Control, Seed, Slider, State
 from monocube_viz.widgets.cube_controls import Masses, Point
@@ -96,7 +98,13 @@ def construct_masses(
             return Verdict(False, "Every mass is 0, so this is not a distribution.")
         if monotone and not is_monotone(masses):
             return Verdict(False, f"It is not monotone: {violation(masses)}.")
-        return judge(masses)
+        verdict = judge(masses)
+        # The visitor goes on editing, so the judge's cubes keep showing the selected point.
+        cubes = [
+            replace(cube, selected=state.point) if isinstance(cube, Hasse) else cube
+            for cube in verdict.figures
+        ]
+        return replace(verdict, figures=cubes)
 
     controls: list[Control] = [
         Point("point", "", 3, default=7),

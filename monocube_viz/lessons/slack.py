@@ -74,7 +74,7 @@ SLACK = Panel(
     [
         dimension_slider(range(3, 6), 4),
         Seed("seed", "Example", default=0),
-        Point("point", "", default=7),
+        Point("point", "", default=lambda state: 11 % 2**state.n),
         Masses(
             "masses",
             "Mass at",
@@ -166,12 +166,12 @@ ZEROING = Panel(
     ],
     zeroing_view,
     "step until a level is zeroed, and see the next bar stand above its dot. Then change ζ: "
-    "less mass lost means more slacky levels.",
+    "a smaller budget tends to leave more slacky levels.",
     [
         Preset(
             "Slack piles up",
-            {"n": 10, "zeta": 0.8, "step": 6},
-            "This level's slack is about to be removed. Where does it go?",
+            {"n": 10, "zeta": 0.8, "step": 2},
+            "The slack of levels 0 and 1 has been removed. Where has it gone?",
         ),
         Preset(
             "A small budget",

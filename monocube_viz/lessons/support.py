@@ -94,7 +94,7 @@ def covering_view(state: State) -> View:
             estimates_chart(SIZES, state.size, runs, expected, support_share(rho)),
         ],
         caption,
-        [Inequality("covered points", covered.sum(), "in the support", support.sum())],
+        [Inequality("covered points", covered.sum(), "the support", support.sum())],
     )
 
 
@@ -150,7 +150,7 @@ def good_points_view(state: State) -> View:
             Inequality(
                 "bad points, as a share of the cube",
                 bad.mean(),
-                "by Claim 9",
+                "Claim 9",
                 bad_point_bound(n, depth),
             ),
         ],

@@ -22,6 +22,7 @@ from monocube_viz.server.article import offer_template
 from monocube_viz.server.assets import PLOTLY, AssetHandler, compressed
 from monocube_viz.server.course import LANDING_PAGE, page_names
 from monocube_viz.server.handlers import NoticeHandler, PageHandler, SocketHandler
+from monocube_viz.server.nagle import send_promptly
 from monocube_viz.server.pool import LessonKernel, LessonKernelSpecs, Pool
 
 STOP_SIGNALS = [s for s in signal.Signals if s.name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")]
@@ -78,6 +79,7 @@ class App(Voila):  # type: ignore[misc]
 
     def init_settings(self) -> dict[str, Any]:
         settings: dict[str, Any] = super().init_settings()
+        send_promptly(settings)
         self.kernel_manager.allowed_message_types = ["comm_msg", "kernel_info_request"]
         self.pool = Pool(self.kernel_manager, self.limit)
         return settings | {

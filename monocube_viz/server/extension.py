@@ -5,6 +5,7 @@ from jupyter_server.utils import url_path_join
 
 from monocube_viz.server.article import offer_template
 from monocube_viz.server.assets import AssetHandler
+from monocube_viz.server.nagle import send_promptly
 
 
 def _jupyter_server_extension_points() -> list[dict[str, str]]:
@@ -17,5 +18,6 @@ def _link_jupyter_server_extension(server: ServerApp) -> None:
 
 
 def _load_jupyter_server_extension(server: ServerApp) -> None:
+    send_promptly(server.web_app.settings)
     route = url_path_join(server.base_url, "monocube/(.*)")
     server.web_app.add_handlers(".*$", [(route, AssetHandler)])

@@ -26,7 +26,7 @@ def from_text(text: str, lesson: str) -> Values:
     if len(text) > MAX_BYTES:
         raise ValueError(_TOO_LARGE)
     try:
-        document = json.loads(text)
+        document = json.loads(text.encode())  # as bytes, so that a byte-order mark is allowed
     except (ValueError, RecursionError):
         raise ValueError("it is damaged, or is not JSON") from None
     if not isinstance(document, dict) or document.get("format") != FORMAT:

@@ -32,8 +32,12 @@ class Inequality:
             and digits < 12
         ):
             digits += 1
-        left = f"{self.left_name} **{number(self.left, digits)}**"
-        right = f"**{number(self.right, digits)}** {self.right_name}"
+        left = (
+            f"{self.left_name}{':' * (not self.left_name.endswith('='))} "
+            f"**{number(self.left, digits)}**"
+        )
+        name = self.right_name
+        right = f"**{number(self.right, digits)}** {f'({name})' if name[:1].isalpha() else name}"
         return {"html": rich(f"{left} {'≤' if self.holds else '>'} {right}"), "holds": self.holds}
 
 

@@ -22,6 +22,7 @@ function onElement(name, act) {
 
 function announceLoss(what) {
   kernel?.close();
+  document.querySelector("dialog[open]")?.close(); // the presenter view would cover the banner
   const reload = document.createElement("button");
   reload.textContent = "Reload";
   reload.onclick = () => location.reload();

@@ -114,7 +114,9 @@ function text(move) {
   const show = (spec) => {
     if (field.value !== spec.value) field.value = spec.value;
     field.maxLength = spec.most;
-    field.onkeydown = (event) => event.key === "Enter" && move.press(spec.submits);
+    field.onkeydown = (event) => {
+      if (event.key === "Enter") move.press(spec.submits);
+    };
   };
   return { ...labelled(field, field), show };
 }

@@ -48,12 +48,13 @@ export function mountPanel(host, spec, post, plotly) {
   const caption = make("p.mc-caption", { "aria-live": "polite" });
   const hints = make("ol.mc-hints", { "aria-live": "polite" });
   const advice = [spec.suggestion && `<b>Try:</b> ${spec.suggestion}`, spec.cubeHelp].join(" ");
+  const answer = make("div.mc-answer", {}, inequalities, caption, grids, hints);
+  const suggestion = make("p.mc-advice", { innerHTML: advice.trim() });
   root.append(
     make("div.mc-head", {}, title, undo, reset, ...stage.buttons),
     make("div.mc-presets", { role: "group", "aria-label": "Presets" }, ...presets),
-    ...[cue, question, inputs.node, error, progress, figures.node],
-    make("div.mc-answer", {}, inequalities, caption, grids, hints),
-    make("p.mc-advice", { innerHTML: advice.trim() }),
+    ...[cue, question, inputs.node, error, progress],
+    make("div.mc-body", {}, figures.node, make("div.mc-words", {}, answer, suggestion)),
   );
   host.append(root);
 

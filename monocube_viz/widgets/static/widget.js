@@ -37,10 +37,11 @@ function addressOf({ page, notebook }) {
       shared.links[page] = token;
       if (!inVoila || !changed) return;
       // Browsers limit how often the address may change.
+      const wait = Math.max(100, (shared.addressChanged ?? 0) + 350 - Date.now());
       shared.addressTimer ??= setTimeout(() => {
-        shared.addressTimer = null;
+        Object.assign(shared, { addressTimer: null, addressChanged: Date.now() });
         history.replaceState(history.state, "", fragment());
-      }, 350);
+      }, wait);
     },
   };
 }

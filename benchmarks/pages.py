@@ -1,0 +1,58 @@
+"""Opening each lesson, beside its first four figures as stock FigureWidgets in stock Voila."""
+
+import time
+from collections.abc import Iterator
+from statistics import median
+
+from playwright.sync_api import Browser
+
+from benchmarks.report import Row
+from benchmarks.stock import stock_voila, write_notebook
+from monocube_viz.lessons import COURSE
+from tests import serving
+from tests.panels import NEED_A_SOLVER, PATIENCE, settle
+
+LOADS = 3
+OUR_FIGURE = ".mc-cube > svg, .js-plotly-plot .cartesianlayer"
+STOCK_FIGURE = ".js-plotly-plot .cartesianlayer"
+
+
+def load(browser: Browser, server: serving.Server, notebook: str, panels: int) -> list[float]:
+    """Milliseconds to the first panel's figure, then websocket and kernel megabytes."""
+    first = f".output:has(.mc-panel):not(.output:has(.mc-panel) ~ *) :is({OUR_FIGURE})"
+    received: list[int] = []
+    with browser.new_page(viewport={"width": 1280, "height": 900}) as page:  # an empty cache
+        page.on("websocket", lambda ws: ws.on("framereceived", lambda x: received.append(len(x))))
+        start = time.perf_counter()
+        page.goto(server.page(notebook), wait_until="commit")
+        drawn = "selector => document.querySelector(selector)"
+        page.wait_for_function(drawn, arg=first if panels else STOCK_FIGURE, timeout=PATIENCE)
+        elapsed = time.perf_counter() - start
+        if panels:
+            settle(page, panels)
+        page.wait_for_timeout(1500)
+        memory = max(kernel.memory_info().rss for kernel in server.kernels())
+    for kernel in [] if panels else server.kernels():  # stock Voila leaves them running
+        kernel.kill()
+    time.sleep(2)  # the last page's kernel ends, and the app's next spare one starts
+    return [1000 * elapsed, sum(received) / 1e6, memory / 1e6]
+
+
+def typical(*page) -> list[float]:
+    return [median(column) for column in zip(*(load(*page) for _ in range(LOADS)), strict=True)]
+
+
+def rows() -> Iterator[Row]:
+    with serving.chromium() as browser, serving.running_app() as app:
+        for notebook, lesson in COURSE.items():
+            name = lesson.name
+            wait, sent, memory = typical(browser, app, notebook, len(lesson.panels))
+            with stock_voila() as (stock, folder):
+                write_notebook(folder / notebook, f"show_figure_widgets({name!r})")
+                usual_wait, usual_sent, usual_memory = typical(browser, stock, notebook, 0)
+            yield Row(
+                f"{name}: first figure", wait, "ms", usual_wait, "", "3×", usual_wait >= 3 * wait
+            )
+            yield Row(f"{name}: websocket", sent, "MB", usual_sent, "", "1 MB", sent <= 1)
+            target = ("", None) if name in NEED_A_SOLVER else ("100 MB", memory <= 100)
+            yield Row(f"{name}: kernel", memory, "MB", usual_memory, "", *target)

@@ -1,0 +1,79 @@
+"""Links and files restore a lesson, and a faulty one gives a message and the defaults."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+from monocube_viz import lessons
+from monocube_viz.widgets import saved_state
+
+# Written by the first release. Never edit a line of it: every later release must open them all.
+STORED = Path(__file__).with_name("stored_links_v1.jsonl").read_text().splitlines()
+
+
+def edited(**changes):
+    return json.dumps(json.loads(lessons.start("cube").save()) | changes)
+
+
+def order(**values):
+    return edited(panels={"order": values})
+
+
+FAULTY = {
+    "": "damaged",
+    '{"format": "monocube-state", "vers': "damaged",
+    "[" * 60_000: "damaged",
+    "[1, 2]": "not a Monocube state",
+    " " * 70_000: "larger than the limit",
+    edited(version=2): "newer Monocube",
+    edited(lesson="slack"): "another lesson",
+    edited(panels=[]): "panels is damaged",
+    edited(panels={"other": {}}): "panel that this lesson does not have",
+    order(colour=1): "setting",
+    order(n=30): "“n” is out of range",
+    order(n=4.0): "“n” is out of range",
+    order(n=float("nan")): "“n” is out of range",
+    order(family=["product"]): "“family” is out of range",
+    order(point=16): "“point” is out of range",
+    order(masses=[1] * 8): "“masses” is out of range",
+    order(masses=[-1] * 16): "“masses” is out of range",
+}
+
+
+@pytest.mark.parametrize("line", STORED, ids=range(len(STORED)))
+def test_stored_links_open_whole(line):
+    stored = json.loads(line)
+    page, text = lessons.start(stored["lesson"]), saved_state.from_token(stored["token"])
+    page.load(text)
+    restored = json.loads(page.save())["panels"]
+    for name, values in json.loads(text)["panels"].items():
+        assert values.items() <= restored[name].items()
+
+
+def test_a_file_restores_hand_edits_even_after_an_editor_has_saved_it():
+    page, other = lessons.start("cube"), lessons.start("cube")
+    edited_frame = json.loads(page.live["order"].frame([{"cube": 5}, {"cube": "+"}]))
+    other.load("\ufeff" + json.dumps(json.loads(page.save()), indent=2).replace("\n", "\r\n"))
+    assert json.loads(other.live["order"].frame())["view"] == edited_frame["view"]
+
+
+@pytest.mark.parametrize(("text", "cause"), FAULTY.items(), ids=range(len(FAULTY)))
+def test_a_faulty_state_is_refused_whole(text, cause):
+    page = lessons.start("cube")
+    before = page.save()
+    with pytest.raises(ValueError, match=cause):
+        page.load(text)
+    assert page.save() == before
+
+
+def test_a_link_that_is_cut_short_or_altered_is_noticed():
+    token = saved_state.to_token(lessons.start("cube").save())
+    for faulty in [token[:-2], token[:40], token[:30] + "AAAA" + token[34:], "", "%%%", "é"]:
+        with pytest.raises(ValueError, match="damaged"):
+            saved_state.from_token(faulty)
+
+
+def test_a_small_link_cannot_unpack_to_something_huge():
+    text = saved_state.from_token(saved_state.to_token(" " * 10**7))
+    assert len(text) == saved_state.MAX_BYTES + 1

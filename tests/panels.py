@@ -1,0 +1,104 @@
+"""Driving a panel in a real browser, and reading back what it shows."""
+
+import html
+import re
+from dataclasses import dataclass
+
+from playwright.sync_api import Locator, Page
+
+from monocube_viz import lessons
+from monocube_viz.figures.text import rich
+from tests import serving
+
+NOTEBOOKS = {lesson.name: notebook for notebook, lesson in lessons.COURSE.items()}
+NEED_A_SOLVER = {"uniform", "testing", "playground"}
+PATIENCE = 120_000
+
+
+def plain(markup: str) -> str:
+    """A caption as the browser's text."""
+    return html.unescape(re.sub(r"<.*?>", "", rich(markup)))
+
+
+def settle(page: Page, panels: int) -> None:
+    """Wait until this many panels have drawn their complete views."""
+    ready = "n => document.querySelectorAll('.mc-panel[aria-busy=false]').length === n"
+    page.wait_for_function(ready, arg=panels, timeout=PATIENCE)
+
+
+def open_lesson(page: Page, server: serving.Server, name: str, fragment: str = "") -> None:
+    serving.open_page(page, server.page(NOTEBOOKS[name]) + fragment)
+    settle(page, len(lessons.COURSE[NOTEBOOKS[name]].panels))
+
+
+def wait_for_formulas(page: Page) -> None:
+    page.wait_for_selector(".prose[aria-busy]", state="detached", timeout=PATIENCE)
+
+
+def run_in_lab(page: Page, server: serving.Server, notebook: str) -> None:
+    """Open a notebook in JupyterLab and run all of its cells."""
+    page.goto(server.lab(notebook))
+    page.get_by_text("| Idle").wait_for(timeout=PATIENCE)
+    page.get_by_role("menuitem", name="Run", exact=True).click()
+    page.locator('.lm-Menu [data-command="runmenu:run-all"]').click()
+    shown = ".mc-panel[data-frames], .widget-output img"
+    page.wait_for_selector(shown, state="attached", timeout=PATIENCE)
+
+
+@dataclass(frozen=True)
+class ShownPanel:
+    """One panel of an open page."""
+
+    page: Page
+    name: str
+
+    @property
+    def root(self) -> Locator:
+        return self.page.locator(f'.mc-panel[data-panel="{self.name}"]')
+
+    def settle(self) -> None:
+        selector = f'.mc-panel[data-panel="{self.name}"][aria-busy=false]'
+        self.page.wait_for_selector(selector, state="attached", timeout=PATIENCE)
+
+    def input(self, control: str) -> Locator:
+        inside = self.root.locator(f'[data-control="{control}"]')
+        return inside.locator("input, select").or_(inside.locator("css=:scope > button")).first
+
+    @property
+    def cube(self) -> Locator:
+        return self.root.locator(".mc-cube").first
+
+    def press(self, control: str, *keys: str) -> None:
+        for key in keys:
+            (self.cube if control == "point" else self.input(control)).press(key)
+        self.settle()
+
+    def click(self, label: str) -> None:
+        self.root.get_by_role("button", name=label, exact=True).first.click()
+        self.settle()
+
+    def choose(self, control: str, label: str) -> None:
+        self.input(control).select_option(label=label)
+        self.settle()
+
+    def click_point(self, point: int) -> None:
+        self.cube.scroll_into_view_if_needed()
+        where = """(node, point) => {
+            const { x, y } = new DOMPoint(...node.drawing.xy[point])
+                .matrixTransform(node.firstChild.getScreenCTM());
+            return [x, y];
+        }"""
+        self.page.mouse.click(*self.cube.evaluate(where, point))
+        self.settle()
+
+    def text(self, part: str) -> str:
+        return " ".join(self.root.locator(f".mc-{part}").all_text_contents())
+
+    def traces(self) -> list[list[list[float]]]:
+        """The y values that plotly holds, by chart and trace."""
+        read = "plots => plots.map(plot => plot.data.map(trace => trace.y ?? []))"
+        return self.root.locator(".js-plotly-plot").evaluate_all(read)
+
+    def cube_texts(self) -> list[str]:
+        """The numbers written in the first cube's points, from point 0 on."""
+        return self.cube.locator('text[font-weight="600"]').all_text_contents()

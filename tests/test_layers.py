@@ -1,0 +1,72 @@
+"""Imports point one way, and heavy libraries load only where they are used."""
+
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import monocube_viz
+from monocube_viz import lessons
+from tests.panels import NEED_A_SOLVER
+
+PACKAGE = Path(monocube_viz.__file__).parent
+ORDER = [
+    "core",
+    "data",
+    "estimators",
+    "figures",
+    "widgets",
+    "lessons",
+    "homework",
+    "server",
+    "export",
+]
+FRONT_END = {"anywidget", "ipywidgets", "plotly", "matplotlib", "IPython"}
+
+
+def imports_of(room):
+    for path in (PACKAGE / room).rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.Import):
+                yield from (alias.name for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                assert node.level == 0, f"{path} has a relative import"
+                yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def loaded_after(code):
+    script = f"{code}\nimport sys\nprint(*{{name.partition('.')[0] for name in sys.modules}})"
+    return set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
+
+
+def test_every_room_has_its_place():
+    assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} == set(ORDER)
+
+
+@pytest.mark.parametrize("room", ORDER)
+def test_imports_point_left(room):
+    ours = {name.split(".")[1] for name in imports_of(room) if name.startswith("monocube_viz.")}
+    assert ours <= set(ORDER[: ORDER.index(room) + 1])
+
+
+@pytest.mark.parametrize("room", ORDER[:4])
+def test_the_mathematics_knows_no_front_end(room):
+    assert not {name.partition(".")[0] for name in imports_of(room)} & FRONT_END
+
+
+def test_the_library_loads_only_numpy():
+    extra = loaded_after("import monocube_viz") - loaded_after("import numpy.random")
+    assert extra - sys.stdlib_module_names == {"monocube_viz"}
+
+
+def test_lessons_that_need_no_solver_load_none():
+    names = [lesson.name for lesson in lessons.COURSE.values() if lesson.name not in NEED_A_SOLVER]
+    loaded = loaded_after(
+        "from monocube_viz import lessons\n"
+        f"for name in {names}:\n"
+        "    for live in lessons.start(name).live.values():\n"
+        "        list(live.panel.views(live.state))"
+    )
+    assert not loaded & {"scipy", "pandas", "plotly", "nbformat"}
