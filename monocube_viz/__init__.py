@@ -47,6 +47,7 @@ from monocube_viz.core.support import (
 from monocube_viz.core.weights import charged_weights, corollary_weights, equal_weights
 from monocube_viz.data.export import estimate_csv
 from monocube_viz.data.reader import read_sample, read_table
+from monocube_viz.estimators.auto import Blend
 from monocube_viz.estimators.flips import best_flips
 from monocube_viz.estimators.learn import learn
 from monocube_viz.estimators.nearest import distance_to_monotone, nearest_monotone
@@ -56,6 +57,7 @@ from monocube_viz.estimators.tester import check_monotone
 from monocube_viz.estimators.uniformity import distance_to_uniform, mean_weight_test, paper_distance
 
 __all__ = [
+    "Blend",
     "Close",
     "Distribution",
     "Far",

@@ -18,7 +18,7 @@ def draw_counts(probabilities: Table, size: int, rng: np.random.Generator) -> Ta
     # NumPy hands its rounding error to the last category, which must be one with mass.
     last = len(probabilities) - int((probabilities[::-1] > 0).argmax())
     counts = np.zeros(len(probabilities), np.int64)
-    counts[:last] = rng.multinomial(size, probabilities[:last])
+    counts[:last] = rng.multinomial(size, np.minimum(probabilities[:last], 1))
     return counts
 
 

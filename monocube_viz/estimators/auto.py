@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from itertools import product
+from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -60,7 +62,20 @@ def learn_auto(sample: Sample, seed: Seed = 0) -> Blend:
     Blend(n=2: 100% uniform)
     """
     counts = as_sample(sample).counts.astype(float)
-    rng = np.random.default_rng(seed)
+    # The matrices are small, and threads that wait for a busy core make them many times slower.
+    with _thread_pools().limit(limits=1, user_api="blas"):
+        return _learn(counts, np.random.default_rng(seed))
+
+
+@cache
+def _thread_pools() -> Any:
+    import scipy.linalg  # noqa: F401  (its BLAS must be loaded to be found)
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
+
+
+def _learn(counts: Table, rng: Generator) -> Blend:
     uniform = Fit("uniform", np.full(len(counts), counts.mean()), 0, 0)
     fits = [uniform]
     for model in MODELS:

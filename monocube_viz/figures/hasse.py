@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from monocube_viz.core.cube import Table, bits, dimension, edges
 from monocube_viz.figures.chart import Json
 from monocube_viz.figures.layout import MARGIN, WIDE, Layout, layout
-from monocube_viz.figures.style import HISTOGRAM, RHO, Role, colour
+from monocube_viz.figures.style import RHO, Role, colour
 from monocube_viz.figures.symbols import fill, legend_entry, outline, stroke
 from monocube_viz.figures.text import counted
 
@@ -97,7 +97,9 @@ class Hasse:
             (self.stripes, "shade"),
         ):
             legend += [legend_entry(item.label, item.role, part) for item in items if item.label]
-        drawing = {"svg": self.svg(), "xy": self.places.xy.tolist()}
+        drawing: Json = {"svg": self.svg()}
+        if self.selected is not None:
+            drawing["xy"] = self.places.xy.round().astype(int).tolist()
         return {"kind": "cube", "legend": legend, "drawing": drawing}
 
     def _repr_svg_(self) -> str:
@@ -200,7 +202,7 @@ def counts_cube(
     if n <= 4:
         summary += " Counts: " + ", ".join(f"{bits(x, n)}: {c}" for x, c in enumerate(counts)) + "."
     texts = [str(c) for c in counts.tolist()] if counts.max() < 10**4 else None
-    return Hasse(title, summary, counts, HISTOGRAM, "", None, texts, selected, marks, links)
+    return Hasse(title, summary, counts, Role("muted"), "", None, texts, selected, marks, links)
 
 
 def _text(x: float, y: float, words: str, attributes: str = "", halo: bool = True) -> str:

@@ -13,7 +13,7 @@ from monocube_viz.core.cube import Table, dimension
 from monocube_viz.core.monotone import is_monotone
 from monocube_viz.homework.attempt import Function, attempt
 from monocube_viz.homework.report import Failure, Report
-from monocube_viz.homework.tables import Entries, simpler, random_tables, tables_with_sum
+from monocube_viz.homework.tables import Entries, random_tables, simpler, tables_with_sum
 
 LARGEST_N = 6
 

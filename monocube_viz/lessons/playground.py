@@ -2,29 +2,23 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import lru_cache
 
 import numpy as np
 
 from monocube_viz.core import families
 from monocube_viz.core.cube import Table, bits, edge_ends
-from monocube_viz.core.distribution import Distribution, total_variation
-from monocube_viz.core.levels import level_masses
+from monocube_viz.core.distribution import Distribution
 from monocube_viz.core.sample import Sample
 from monocube_viz.data.export import estimate_csv
-from monocube_viz.data.report import TableSample
-from monocube_viz.estimators.flips import Flips, best_flips, flip, majority_flips
-from monocube_viz.estimators.learn import LEARNERS, learn
+from monocube_viz.estimators.flips import best_flips, flip, majority_flips
+from monocube_viz.estimators.learn import LEARNERS
 from monocube_viz.estimators.nearest import distance_to_monotone
-from monocube_viz.estimators.support import support_size
-from monocube_viz.estimators.tester import MonotonicityCheck, check_monotone
-from monocube_viz.estimators.uniformity import paper_distance
 from monocube_viz.figures.hasse import counts_cube
-from monocube_viz.figures.layout import MAX_DRAWN_DIMENSION
 from monocube_viz.figures.learning import LEARNER_STYLES
 from monocube_viz.figures.order import units_cube
-from monocube_viz.figures.testing import estimate_cube, evidence_cube, level_masses_chart
-from monocube_viz.figures.text import counted, number, percent
+from monocube_viz.figures.text import number, percent
+from monocube_viz.lessons.results import MOST_SOLVED, Results, fitted, flips_of
 from monocube_viz.lessons.shared import (
     SEED,
     construct_masses,
@@ -42,7 +36,7 @@ from monocube_viz.widgets.files import Download
 from monocube_viz.widgets.page import Lesson
 from monocube_viz.widgets.panel import Panel, Preset
 from monocube_viz.widgets.progress import in_slices
-from monocube_viz.widgets.view import Figure, Grid, View
+from monocube_viz.widgets.view import View
 
 SOURCES = {
     "example": "a simulated survey",
@@ -51,7 +45,6 @@ SOURCES = {
     "upload": "your own file",
 }
 HABITS = ["read notes", "did exercises", "skipped lectures", "asked questions", "slept well"]
-MOST_SOLVED = 16  # past this, one estimate would hold the page for many seconds
 
 
 @lru_cache(maxsize=1)
@@ -78,27 +71,6 @@ def source_of(state: State) -> tuple[Distribution | None, Sample]:
     return drawn(chosen[state.source], state.n, state.size, state.seed)
 
 
-# Samples compare by identity, and the functions above hand out the same one each time.
-@lru_cache(maxsize=2)
-def flips_of(sample: Sample) -> Flips:
-    return best_flips(sample)
-
-
-@lru_cache(maxsize=8)
-def fitted(sample: Sample, method: str) -> Distribution:
-    return learn(sample, method)
-
-
-@lru_cache(maxsize=2)
-def checked(sample: Sample, flips: bool) -> MonotonicityCheck:
-    return check_monotone(sample, 0.5, flips=flips)
-
-
-@lru_cache(maxsize=2)
-def distance_of(sample: Sample) -> float:
-    return distance_to_monotone(sample)
-
-
 def download(state: State) -> str:
     if is_uploading(state) and not (state.file and state.file.complete):
         raise ValueError("choose a file first")
@@ -108,125 +80,6 @@ def download(state: State) -> str:
     mask = flips_of(sample).mask if state.flips else 0
     estimate = fitted(flips_of(sample).sample if state.flips else sample, state.method)
     return estimate_csv(flip(estimate.table, mask), sample.columns)
-
-
-class Results:
-    """What has been worked out about one sample so far."""
-
-    def __init__(self, state: State) -> None:
-        self.state = state
-        self.rho, self.original = source_of(state)
-        self.sample, self.mask = self.original, 0
-        self.estimates: dict[str, Distribution] = {}
-        self.check: MonotonicityCheck | None = None
-        self.findings: list[list[str]] = []
-
-    def steps(self) -> list[Callable[[], None]]:
-        if self.sample.n > MOST_SOLVED:
-            return [self.count_support]
-        learners = sorted(LEARNERS, key=lambda method: method != self.state.method)
-        fits: list[Callable[[], None]] = [partial(self.fit, method) for method in learners]
-        return [self.flip] * self.state.flips + [*fits, self.test, self.count_support, self.measure]
-
-    def flip(self) -> None:
-        flips = flips_of(self.original)
-        self.sample, self.mask = flips.sample, flips.mask
-        how = "the best of all flips" if flips.exhaustive else "found by a search; better may exist"
-        self.findings.append(["Columns flipped", f"{'; '.join(flips.flipped) or 'none'} ({how})"])
-
-    def fit(self, method: str) -> None:
-        self.estimates[method] = fitted(self.sample, method)
-
-    def test(self) -> None:
-        self.check = replace(checked(self.original, self.state.flips), epsilon=self.state.epsilon)
-        self.findings.append(["The tester", self.check.conclusion])
-
-    def count_support(self) -> None:
-        covered = f"{support_size(self.sample).estimate:,} of {2**self.sample.n:,} points covered"
-        self.findings.append(["Support, if monotone", covered])
-
-    def measure(self) -> None:
-        weights = getattr(self.estimates["auto"], "weights", {})
-        self.findings += [
-            ["Histogram's distance to monotone", number(round(distance_of(self.sample), 12))],
-            ["The paper's raw distance to uniform", number(paper_distance(self.sample).estimate)],
-            [
-                "The default learner chose",
-                ", ".join(f"{k} {percent(w)}" for k, w in weights.items()),
-            ],
-        ]
-
-    def view(self, progress: float) -> View:
-        sample, state = self.sample, self.state
-        caption = f"{counted(sample.size, 'observation')} of {counted(sample.n, 'bit')}. "
-        if state.source == "example":
-            caption += "**These data are simulated**, from independent bits; nobody was surveyed. "
-        if self.mask:
-            caption += (
-                "The cubes and tables are after the flips; the download is in the original coding. "
-            )
-        if sample.n > MOST_SOLVED:
-            caption += (
-                f"Past {MOST_SOLVED} columns this page shows only the histogram: choose fewer, or "
-                "use the library."
-            )
-        return View(self.figures(), caption.strip(), grids=self.grids(), progress=progress)
-
-    def figures(self) -> list[Figure]:
-        counts, method = self.sample.counts, self.state.method
-        estimate, (role, label) = self.estimates.get(method), LEARNER_STYLES[method]
-        if self.sample.n > MAX_DRAWN_DIMENSION:
-            learned = None if estimate is None else level_masses(estimate)
-            return [
-                level_masses_chart(
-                    self.sample.level_counts / self.sample.size, learned, role, label
-                )
-            ]
-        # The tester chooses its own flips, from part of the sample, and its edges follow those.
-        same_cube = self.check and self.check.flip_mask == self.mask
-        data = (
-            evidence_cube(counts, self.check) if self.check and same_cube else counts_cube(counts)
-        )
-        if self.state.source == "cube":
-            data = units_cube(self.state.masses, self.state.point)
-        return [
-            data,
-            *(
-                []
-                if estimate is None
-                else [estimate_cube(f"Estimate: {label}", estimate.table, role)]
-            ),
-        ]
-
-    def grids(self) -> list[Grid]:
-        known = self.rho is not None
-        reference = flip(self.rho.table, self.mask) if self.rho else self.sample.frequencies
-        rows = [
-            [
-                LEARNER_STYLES[method][1],
-                number(total_variation(estimate, reference)),
-                number(total_variation(estimate, families.uniform(estimate.n))),
-            ]
-            for method in LEARNERS
-            if (estimate := self.estimates.get(method))
-        ]
-        header = [
-            "Learner",
-            "Error" if known else "Distance to the histogram",
-            "Distance to uniform",
-        ]
-        grids = [
-            Grid("Estimates", header, rows),
-            Grid("Findings", ["What", "Result"], list(self.findings)),
-        ]
-        if self.state.source in ("example", "upload"):
-            places = [[str(i + 1), name] for i, name in enumerate(self.sample.columns)]
-            grids.append(Grid("Bits, from the left", ["Bit", "Column"], places))
-        if isinstance(self.original, TableSample):
-            grids.append(
-                Grid("How the file was read", ["Step"], [[x] for x in self.original.report.lines])
-            )
-        return [grid for grid in grids if grid.rows]
 
 
 def playground_view(state: State) -> Iterator[View]:
@@ -241,7 +94,7 @@ def playground_view(state: State) -> Iterator[View]:
             "Every mass is 0, so there is nothing to sample.",
         )
     else:
-        results = Results(state)
+        results = Results(state, *source_of(state))
         for _, progress in in_slices(lambda step: step(), [(step,) for step in results.steps()]):
             yield results.view(progress)
 

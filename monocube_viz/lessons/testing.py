@@ -114,7 +114,12 @@ def steps_view(state: State) -> View:
         f"{check.fresh_size:,} were kept fresh. The true distance to monotone, which the tester "
         f"cannot see, is {number(true_distance(*setting))}.",
         [
-            Inequality("to accept: step 2 + step 3 =", check.distance_bound, "= ε", check.epsilon),
+            Inequality(
+                "to accept: step 2 + step 3 =",
+                check.distance_to_learned + check.learned_to_monotone,
+                "= ε",
+                check.epsilon,
+            ),
             Inequality("to reject: p-value", check.evidence.p_value, "", REJECTION_RISK),
         ],
     )

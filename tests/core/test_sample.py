@@ -90,3 +90,7 @@ def test_draws_reveal_their_subcubes():
     assert (draws.rows >= draws.corners).all()
     assert draws.collisions.tolist() == repeats
     assert (draws.first(4).rows == draws.rows[:4]).all()
+
+
+def test_a_mass_that_rounding_has_pushed_past_one_can_be_sampled():
+    assert Distribution([1e-15, 1 + 2e-15]).sample(5, seed=0).counts.tolist() == [0, 5]

@@ -53,7 +53,7 @@ def test_a_preset_shows_its_moment(name, preset, pattern):
 
 
 def test_the_flips_find_the_backward_column():
-    findings = dict(preset_view("playground/playground", "The flips found").grids[1].rows)
+    findings = dict(preset_view("playground/playground", "The flips found").grids[0].rows)
     assert findings["Columns flipped"].startswith("skipped lectures (")
 
 

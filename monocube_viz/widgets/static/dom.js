@@ -35,6 +35,11 @@ export const setHtml = (node, html) => whenChanged(node, html, () => (node.inner
 // A disabled button would drop the keyboard's focus; this one keeps it.
 export const setEnabled = (node, enabled) => node.setAttribute("aria-disabled", !enabled);
 
+// JupyterLab would take plain keys, such as the arrows, for its own shortcuts.
+export const keepKeys = (event) => {
+  if (!event.ctrlKey && !event.metaKey) event.stopPropagation();
+};
+
 // Replaces the theme's variables by their present values, for plotly and for saved files.
 export function withColours(text, node) {
   const style = getComputedStyle(node);

@@ -4,25 +4,30 @@ import { savePicture } from "./picture.js";
 
 const CUBE_KEYS = ["ArrowLeft", "ArrowRight", "ArrowUp", "ArrowDown", "+", "=", "-", "Enter", " "];
 
-function cubeCanvas(node, { send, cubeHelp }) {
+// A cube answers clicks and keys if its panel selects points and it comes with their positions.
+function cubeCanvas(node, { send, selectable }) {
   let drawing;
-  if (cubeHelp) {
-    Object.assign(node, { tabIndex: 0, role: "application", ariaRoleDescription: "cube" });
-    node.onclick = ({ clientX, clientY }) => {
-      const screen = node.firstChild.getScreenCTM().inverse();
-      const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(screen);
-      const distances = drawing.xy.map(([px, py]) => Math.hypot(px - x, py - y));
-      const least = Math.min(...distances);
-      if (least < 32) send({ cube: distances.indexOf(least) });
-    };
-    node.onkeydown = (event) => {
-      if (!CUBE_KEYS.includes(event.key) || event.ctrlKey || event.metaKey || event.altKey) return;
-      event.preventDefault();
-      send({ cube: event.key });
-    };
-  }
+  const isLive = (some) => selectable && Boolean(some?.xy);
+  node.onclick = ({ clientX, clientY }) => {
+    if (!isLive(drawing)) return;
+    const screen = node.firstChild.getScreenCTM().inverse();
+    const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(screen);
+    const distances = drawing.xy.map(([px, py]) => Math.hypot(px - x, py - y));
+    const least = Math.min(...distances);
+    if (least < 32) send({ cube: distances.indexOf(least) });
+  };
+  node.onkeydown = (event) => {
+    if (!CUBE_KEYS.includes(event.key) || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    send({ cube: event.key });
+  };
   return {
     draw(next) {
+      if (isLive(next) !== isLive(drawing)) {
+        node.role = isLive(next) ? "application" : "img";
+        if (isLive(next)) node.tabIndex = 0;
+        else node.removeAttribute("tabindex");
+      }
       drawing = node.drawing = next;
       setHtml(node, drawing.svg);
     },

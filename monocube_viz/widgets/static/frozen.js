@@ -17,6 +17,7 @@ function inertNote(spec, states) {
 
 function mountFrozen(host, { spec, presets, states, figures }) {
   let at = 0;
+  for (const { drawing } of figures) delete drawing.xy; // a cube then takes no clicks or keys
   const after = (move) => {
     if ("control" in move) return states[at].moves[move.control]?.[move.value ?? 0] ?? at;
     return "preset" in move ? presets[move.preset] : 0;
@@ -27,8 +28,8 @@ function mountFrozen(host, { spec, presets, states, figures }) {
     const view = { ...frame.view, figures: frame.view.figures.map((index) => figures[index]) };
     queueMicrotask(() => panel.receive({ id, frame: JSON.stringify({ ...frame, view }) }));
   };
-  // The advice is about controls and keys that do nothing here.
-  const panel = mountPanel(host, { ...spec, suggestion: "", cubeHelp: "" }, post, plotly);
+  // The advice is about controls that do nothing here.
+  const panel = mountPanel(host, { ...spec, suggestion: "" }, post, plotly);
   const useless = states.length > 1 ? ["Undo"] : ["Undo", "Reset"];
   for (const key of host.querySelectorAll(".mc-head button")) {
     if (useless.includes(key.textContent)) key.remove();

@@ -72,7 +72,9 @@ function choice(move) {
     whenChanged(select, options, fill);
     select.selectedIndex = value;
   };
-  return { ...labelled(select, select), show };
+  const control = labelled(select, select);
+  control.node.classList.add("mc-choice");
+  return { ...control, show };
 }
 
 const ticked = (type) => (move) => {

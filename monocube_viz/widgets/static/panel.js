@@ -1,6 +1,6 @@
 // Draws the frames that Python computes, and reports the visitor's moves.
 import { channel } from "./channel.js";
-import { button, make, saveFile, setEnabled, setHtml, uniqueId, whenChanged } from "./dom.js";
+import { button, keepKeys, make, saveFile, setEnabled, setHtml, uniqueId, whenChanged } from "./dom.js";
 import { figureGroup } from "./figure.js";
 import { inputGroup } from "./inputs.js";
 import { presenter } from "./presenter.js";
@@ -23,7 +23,7 @@ export function mountPanel(host, spec, post, plotly) {
     "aria-labelledby": title.id,
     "aria-busy": true,
     "data-panel": spec.name,
-    "data-lm-suppress-shortcuts": true,
+    onkeydown: keepKeys,
   });
   const requests = channel(post, show);
   const send = (move, replaces) => {
@@ -39,7 +39,7 @@ export function mountPanel(host, spec, post, plotly) {
     button(name, () => (setHtml(cue, question), stage.hideAnswer(), send({ preset }))),
   );
   const inputs = inputGroup(send);
-  const figures = figureGroup(spec.name, { send, plotly, cubeHelp: spec.cubeHelp });
+  const figures = figureGroup(spec.name, { send, plotly, selectable: Boolean(spec.cubeHelp) });
   const question = make("p.mc-question");
   const error = make("p.mc-error", { role: "alert" });
   const progress = make("progress", { max: 1, "aria-label": "Computing" });
@@ -47,9 +47,8 @@ export function mountPanel(host, spec, post, plotly) {
   const grids = make("div.mc-grids");
   const caption = make("p.mc-caption", { "aria-live": "polite" });
   const hints = make("ol.mc-hints", { "aria-live": "polite" });
-  const advice = [spec.suggestion && `<b>Try:</b> ${spec.suggestion}`, spec.cubeHelp].join(" ");
   const answer = make("div.mc-answer", {}, inequalities, caption, grids, hints);
-  const suggestion = make("p.mc-advice", { innerHTML: advice.trim() });
+  const suggestion = make("p.mc-advice");
   root.append(
     make("div.mc-head", {}, title, undo, reset, ...stage.buttons),
     make("div.mc-presets", { role: "group", "aria-label": "Presets" }, ...presets),
@@ -76,6 +75,8 @@ export function mountPanel(host, spec, post, plotly) {
       const verdict = { right: "<b>✓ Right.</b> ", wrong: "<b>✗ Not quite.</b> " }[view.verdict];
       root.dataset.verdict = view.verdict;
       root.classList.toggle("mc-exercise", Boolean(view.question));
+      const help = view.figures.some(({ drawing }) => drawing.xy) ? spec.cubeHelp : "";
+      setHtml(suggestion, `${spec.suggestion && `<b>Try:</b> ${spec.suggestion}`} ${help}`.trim());
       setHtml(question, view.question);
       setHtml(caption, (verdict ?? "") + view.caption);
       setHtml(inequalities, view.inequalities.map(inequality).join(""));

@@ -1,6 +1,6 @@
 // Copy a link to the lesson's state, or save and load it as a file.
 import { channel } from "./channel.js";
-import { button, make, saveFile } from "./dom.js";
+import { button, keepKeys, make, saveFile } from "./dom.js";
 
 export function mountToolbar(host, spec, post, address) {
   const notice = make("p.mc-notice", { role: "status" });
@@ -35,7 +35,7 @@ export function mountToolbar(host, spec, post, address) {
     button("Save state", () => requests.send({ save: true })),
     button("Load state", () => picker.click()),
   ];
-  const label = { role: "group", "aria-label": "Share", "data-lm-suppress-shortcuts": true };
+  const label = { role: "group", "aria-label": "Share", onkeydown: keepKeys };
   host.append(make("div.mc.mc-toolbar", label, ...buttons, picker, link, notice));
   const follow = () => address.token() && requests.send({ link: address.token() });
   addEventListener("hashchange", follow);
