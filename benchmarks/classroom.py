@@ -20,7 +20,7 @@ import psutil
 from playwright.sync_api import Error as BrowserError
 
 from benchmarks.__main__ import HEADER, line
-from benchmarks.report import Row
+from benchmarks.report import Row, at_most
 from monocube_viz.lessons import COURSE
 from monocube_viz.server.pool import SPARES
 from tests.server.visitor import Visitor, fetch, visiting
@@ -119,11 +119,6 @@ def megabytes(processes: list[psutil.Process]) -> list[float]:
         with suppress(psutil.Error):
             sizes.append(process.memory_info().rss / 1e6)
     return sizes
-
-
-def at_most(what: str, value: float, unit: str, bound: float) -> Row:
-    target = f"at most {bound:,} {unit}" if bound else "none"
-    return Row(what, value, unit, target=target, met=value <= bound)
 
 
 def seconds_until_kernels_go(server: Server) -> float:

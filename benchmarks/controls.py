@@ -1,6 +1,7 @@
 """Key press to repaint for every control, beside `interact` + matplotlib on the same states."""
 
 import os
+import random
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
@@ -11,14 +12,15 @@ import numpy as np
 from playwright.sync_api import Page
 
 from benchmarks.report import Row
-from benchmarks.stock import stock_voila, write_notebook
+from benchmarks.stock import open_stock, stock_voila, write_notebook
 from monocube_viz import lessons
 from monocube_viz.widgets.live import LivePanel
 from monocube_viz.widgets.panel import Panel
 from tests import serving
-from tests.panels import NOTEBOOKS, PATIENCE, ShownPanel, open_lesson, run_in_lab, wait_for_formulas
+from tests.panels import NOTEBOOKS, ShownPanel, open_lesson, run_in_lab, wait_for_formulas
 
 MOVES = 6
+PAUSES = random.Random(0)
 IN_LAB = ["cube", "slack"]
 
 # Resolves to the times from the next key press to the first repaint, and to the last.
@@ -131,6 +133,7 @@ def plan(lesson: str) -> list[Press]:
 
 def timed(page: Page, selector: str, is_ours: bool, key: str) -> list[float]:
     page.evaluate(TIMER, [selector, is_ours])
+    page.wait_for_timeout(PAUSES.uniform(60, 110))  # out of step with the screen's frames
     page.keyboard.press(key)
     return page.evaluate(
         "Promise.race([timing, new Promise((_, no) => setTimeout(no, 1e5, 'hung'))])"
@@ -153,7 +156,6 @@ def time_ours(page: Page, presses: list[Press]) -> list[list[float]]:
 
 
 def time_usual(page: Page, presses: list[Press]) -> list[float]:
-    page.wait_for_selector(".widget-output img", timeout=PATIENCE)
     page.wait_for_timeout(1000)
     page.locator(".noUi-handle").focus()
     return [timed(page, ".widget-output", False, "ArrowRight")[1] for _ in presses]
@@ -192,7 +194,7 @@ def compared(
 def rows() -> Iterator[Row]:
     with serving.chromium() as browser:
         with serving.running_app() as app, stock_voila() as (stock, folder):
-            for lesson in os.environ.get("ONLY", " ".join(NOTEBOOKS)).split():
+            for lesson in NOTEBOOKS:
                 presses = plan(lesson)
                 with browser.new_page(viewport={"width": 1280, "height": 900}) as page:
                     open_lesson(page, app, lesson)
@@ -202,7 +204,7 @@ def rows() -> Iterator[Row]:
                 drawn, call = usual_call(lesson, presses)
                 write_notebook(folder / f"{lesson}.ipynb", call)
                 with browser.new_page(viewport={"width": 1280, "height": 900}) as page:
-                    page.goto(stock.page(f"{lesson}.ipynb"))
+                    open_stock(page, stock.page(f"{lesson}.ipynb"), ".widget-output img")
                     usual = time_usual(page, drawn)
                 yield from compared("Voila", presses, ours, drawn, usual)
         yield from lab_rows(browser)

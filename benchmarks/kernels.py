@@ -1,6 +1,5 @@
 """The paper's kernels against plain NumPy, then every function at a small and a large size."""
 
-import tracemalloc
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
@@ -9,7 +8,7 @@ from statistics import geometric_mean
 
 import numpy as np
 
-from benchmarks.report import Row, milliseconds
+from benchmarks.report import Row, at_most, milliseconds, peak_bytes
 from monocube_viz.core import (
     bounds,
     depths,
@@ -25,15 +24,18 @@ from monocube_viz.core import (
 from monocube_viz.core.binomial import all_levels
 from monocube_viz.core.distribution import Distribution, total_variation
 from monocube_viz.core.monotone import is_monotone, violating_edges
+from monocube_viz.core.profile import Profile
 from monocube_viz.core.sample import Sample
 from monocube_viz.core.samplers import Product
 from monocube_viz.core.slack import slack, slacky_levels
 from monocube_viz.core.structure import zero_slack
 from monocube_viz.core.subcubes import candidate_subcubes, phi
+from monocube_viz.data.export import estimate_csv
 from monocube_viz.estimators import uniformity
 from monocube_viz.estimators.learn import learn
 from monocube_viz.estimators.subcube import subcube_estimate
 from monocube_viz.estimators.support import chao1, covered_points, distinct_count, support_size
+from monocube_viz.estimators.tester import check_monotone
 
 Calls = dict[str, Callable[[], object]]
 
@@ -62,18 +64,6 @@ def one_pass_per_coordinate(table: np.ndarray) -> np.ndarray:
         halves = best.reshape(-1, 2, 1 << i)
         np.maximum(halves[:, 1], halves[:, 0], out=halves[:, 1])
     return best
-
-
-def peak_bytes(call: Callable[[], object]) -> int:
-    tracemalloc.start()
-    call()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak
-
-
-def at_most(what: str, value: float, unit: str, limit: float) -> Row:
-    return Row(what, value, unit, target=f"at most {limit:g} {unit}", met=value <= limit)
 
 
 def subcube_rows() -> Iterator[Row]:
@@ -140,6 +130,8 @@ def large_n_rows() -> Iterator[Row]:
     for n, time in times.items():
         yield Row(f"A whole profile (zeroing, bad levels, bounds), n = {n:,}", time, "ms")
     yield at_most("A whole profile, n = 10⁶ against 10⁵", times[10**6] / times[10**5], "times", 15)
+    large, small = map(whole_profile_time, (10**6, 10**5))
+    yield at_most("The same in one process, the larger first", large / small, "times", 15)
     sample = large_families.subcube_mixture(64).sample(10**5, seed=0)
     peak = peak_bytes(lambda: support_size(sample, probes=10**4)) / 1e6
     yield at_most("Covering at n = 64 with 10⁵ samples and 10⁴ probes", peak, "MB", 500)
@@ -156,6 +148,7 @@ def table_calls(n: int) -> Calls:
         "`Distribution.sample`, N = 2ⁿ/2": lambda: rho.sample(1 << n - 1),
         "`Sample.from_counts`": lambda: Sample.from_counts(sample.counts),
         "`Sample.from_bits`": lambda: Sample.from_bits(rows),
+        "`estimate_csv`": lambda: estimate_csv(rho),
         "`is_monotone`": lambda: is_monotone(rho),
         "`violating_edges`": lambda: violating_edges(sample.counts),
         "`total_variation`": lambda: total_variation(rho, zeroing.table),
@@ -212,6 +205,9 @@ def profile_calls(n: int) -> Calls:
             weights.corollary_weights(n, 0.2),
             weights.charged_weights(n, schedule),
         ),
+        "`Profile`": lambda: Profile(rho.log_density),
+        "`ceiling_estimates`": lambda: levels.ceiling_estimates(n),
+        "`level_depths`": lambda: depths.level_depths(n, schedule),
         "`depth_schedule`": lambda: depths.depth_schedule(n, 8),
         "`slack` of a profile": lambda: slack(rho),
         "`zero_slack` of a profile": lambda: zero_slack(rho, zeroing.weights),
@@ -268,11 +264,32 @@ def timed_at(calls: Callable[[int], Calls], *sizes: int) -> Iterator[Row]:
             yield Row(f"{what}, n = {n:,}", milliseconds(by_size[n][what], budget=0.1), "ms")
 
 
+def calls_on(size: int) -> Calls:
+    bits = np.random.default_rng(1).random((size, 12)) < 0.6
+    sample, wide = Sample.from_bits(bits), large_families.subcube_mixture(64, seed=1)
+    return {
+        "`Sample.from_bits`": lambda: Sample.from_bits(bits),
+        "drawing and probing at n = 64": lambda: support_size(wide.sample(size, 0), 1000),
+        "`learn`": lambda: learn(sample),
+        "`check_monotone`": lambda: check_monotone(sample, 0.3),
+    }
+
+
+def growth_rows() -> Iterator[Row]:
+    """Linear growth is 10 times; the limit leaves room for caches and noise."""
+    small, large = calls_on(10**5), calls_on(10**6)
+    for name in small:
+        for what, measure in (("time", milliseconds), ("memory", peak_bytes)):
+            growth = measure(large[name]) / measure(small[name])
+            yield at_most(f"{name}, {what} for 10⁶ samples against 10⁵", growth, "times", 15)
+
+
 def rows() -> Iterator[Row]:
     yield from subcube_rows()
     yield refusal_row()
     yield from sweep_rows()
     yield from large_n_rows()
+    yield from growth_rows()
     yield from timed_at(table_calls, 8, 20)
     yield from timed_at(profile_calls, 100, 10**6)
     yield from timed_at(row_calls, 64, 10**4)

@@ -7,7 +7,7 @@ from statistics import median
 from playwright.sync_api import Browser
 
 from benchmarks.report import Row
-from benchmarks.stock import stock_voila, write_notebook
+from benchmarks.stock import open_stock, stock_voila, write_notebook
 from monocube_viz.lessons import COURSE
 from tests import serving
 from tests.panels import NEED_A_SOLVER, PATIENCE, settle
@@ -23,13 +23,14 @@ def load(browser: Browser, server: serving.Server, notebook: str, panels: int) -
     received: list[int] = []
     with browser.new_page(viewport={"width": 1280, "height": 900}) as page:  # an empty cache
         page.on("websocket", lambda ws: ws.on("framereceived", lambda x: received.append(len(x))))
-        start = time.perf_counter()
-        page.goto(server.page(notebook), wait_until="commit")
-        drawn = "selector => document.querySelector(selector)"
-        page.wait_for_function(drawn, arg=first if panels else STOCK_FIGURE, timeout=PATIENCE)
-        elapsed = time.perf_counter() - start
         if panels:
+            start = time.perf_counter()
+            page.goto(server.page(notebook), wait_until="commit")
+            page.wait_for_function("s => document.querySelector(s)", arg=first, timeout=PATIENCE)
+            elapsed = time.perf_counter() - start
             settle(page, panels)
+        else:
+            elapsed = open_stock(page, server.page(notebook), STOCK_FIGURE)
         page.wait_for_timeout(1500)
         memory = max(kernel.memory_info().rss for kernel in server.kernels())
     for kernel in [] if panels else server.kernels():  # stock Voila leaves them running

@@ -1,14 +1,13 @@
 """Reading a file into a sample, beside pandas merely loading it and counting its rows."""
 
 import io
-import tracemalloc
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 import numpy as np
 import pandas as pd
 
-from benchmarks.report import Row, milliseconds
+from benchmarks.report import Row, milliseconds, peak_bytes
 from monocube_viz.data.reader import MAX_FILE_BYTES, read_sample, read_table
 
 N = 12
@@ -58,14 +57,6 @@ FORMS: list[tuple[str, Callable[[int], bytes], tuple[int, ...], Callable[..., ob
 ]
 
 
-def peak_megabytes(call: Callable[[], object]) -> float:
-    tracemalloc.start()
-    call()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak / 1e6
-
-
 def form_rows(
     form: str, make: Callable[[int], bytes], sizes: tuple[int, ...], bare: Callable[..., object]
 ) -> Iterator[Row]:
@@ -90,8 +81,8 @@ def rows() -> Iterator[Row]:
     for form in FORMS:
         yield from form_rows(*form)
     for content in (digits(200_000), digits(2_000_000)):
-        peak = peak_megabytes(lambda content=content: read_sample(content))
-        baseline = peak_megabytes(lambda content=content: FORMS[0][3](io.BytesIO(content)))
+        peak = peak_bytes(lambda content=content: read_sample(content)) / 1e6
+        baseline = peak_bytes(lambda content=content: FORMS[0][3](io.BytesIO(content))) / 1e6
         yield Row(
             f"Peak memory, {len(content) / 1e6:.2g} MB of 0/1 CSV", peak, "MB", baseline, "pandas"
         )

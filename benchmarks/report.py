@@ -1,6 +1,7 @@
 """What a benchmark reports, and how a call is timed."""
 
 import time
+import tracemalloc
 from collections.abc import Callable
 from dataclasses import dataclass
 from statistics import median
@@ -27,3 +28,18 @@ def milliseconds(call: Callable[[], object], budget: float = 0.3) -> float:
         call()
         times.append(time.perf_counter() - start)
     return 1000 * median(times)
+
+
+def peak_bytes(call: Callable[[], object]) -> int:
+    """The most memory that a call allocates at once."""
+    tracemalloc.start()
+    call()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
+
+
+def at_most(what: str, value: float, unit: str, limit: float) -> Row:
+    """A measurement against a limit."""
+    target = f"at most {limit:,} {unit}" if limit else "none"
+    return Row(what, value, unit, target=target, met=bool(value <= limit))

@@ -12,7 +12,7 @@ from monocube_viz.core import families
 from monocube_viz.core.distribution import Distribution
 from monocube_viz.estimators.auto import learn_auto
 from monocube_viz.estimators.mle import monotone_mle
-from monocube_viz.estimators.nearest import distance_to_monotone
+from monocube_viz.estimators.nearest import distance_to_monotone, nearest_monotone
 from tests.solvers import distance_by_lp, isotonic_by_qp
 
 QP_SOLVERS = ("SCS", "OSQP", "CLARABEL")
@@ -55,6 +55,11 @@ def distance_rows() -> Iterator[Row]:
     for family, n, size in small + large:
         histogram = Distribution(families.make(family, n).sample(size, seed=0).counts)
         yield distance_row(f"{size:,} samples of {family}", histogram, 10 if n == 14 else None)
+    for n in (4, 14):
+        sample = families.parity(n, 0.3).sample(2**n, seed=0)
+        yield Row(
+            f"`nearest_monotone`, n = {n}", milliseconds(partial(nearest_monotone, sample)), "ms"
+        )
     for n in (8, 12):
         yield distance_row("random floats", Distribution(np.random.default_rng(0).random(2**n)))
 

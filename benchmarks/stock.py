@@ -2,11 +2,14 @@
 
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import nbformat
+from playwright.sync_api import Page
+from playwright.sync_api import TimeoutError as Hang
 
 from tests import serving
 
@@ -21,6 +24,17 @@ def stock_voila() -> Iterator[tuple[serving.Server, Path]]:
         command = [sys.executable, "-m", "voila", folder, *options]
         with serving.running(command, PYTHONPATH=str(ROOT)) as server:
             yield server, Path(folder)
+
+
+def open_stock(page: Page, url: str, selector: str) -> float:
+    """Seconds until the selector matches. Stock Voila sometimes hangs; those loads do not count."""
+    for _ in range(8):
+        start = time.perf_counter()
+        page.goto(url, wait_until="commit")
+        with suppress(Hang):
+            page.wait_for_function("s => document.querySelector(s)", arg=selector, timeout=25_000)
+            return time.perf_counter() - start
+    raise TimeoutError(f"{url} never showed a figure")
 
 
 def write_notebook(path: Path, call: str) -> None:

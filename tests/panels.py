@@ -84,7 +84,7 @@ class ShownPanel:
     def click_point(self, point: int) -> None:
         self.cube.scroll_into_view_if_needed()
         where = """(node, point) => {
-            const { x, y } = new DOMPoint(...node.drawing.xy[point])
+            const { x, y } = new DOMPoint(...node.drawing.xy.split("M")[point + 1].split(" "))
                 .matrixTransform(node.firstChild.getScreenCTM());
             return [x, y];
         }"""

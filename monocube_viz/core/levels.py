@@ -6,8 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from monocube_viz.core.binomial import all_levels
-from monocube_viz.core.checks import profile_dimension
-from monocube_viz.core.checks import as_table, read_only, table_dimension
+from monocube_viz.core.checks import as_table, profile_dimension, read_only, table_dimension
 from monocube_viz.core.cube import Table, level_sums
 from monocube_viz.core.logarithms import LN2, exp
 from monocube_viz.core.profile import Profile

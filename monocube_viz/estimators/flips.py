@@ -49,7 +49,7 @@ def flip(table: Table, mask: int) -> Table:
     >>> flip(np.array([4, 3, 2, 1]), 0b01)
     array([3, 4, 1, 2])
     """
-    return table[np.arange(len(table)) ^ mask]
+    return table.take(np.arange(len(table)) ^ mask)
 
 
 def flipped_columns(sample: Sample, mask: int) -> tuple[str, ...]:

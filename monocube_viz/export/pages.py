@@ -12,7 +12,7 @@ from monocube_viz.export.cells import PANEL, run_cells
 from monocube_viz.export.frames import freeze
 from monocube_viz.figures.chart import Json
 from monocube_viz.lessons import COURSE
-from monocube_viz.server.article import JUPYTER_FILES, title_of
+from monocube_viz.server.article import JUPYTER_FILES, drop_lab_cells, title_of
 from monocube_viz.server.assets import STATIC
 from monocube_viz.server.course import LANDING_PAGE
 
@@ -31,9 +31,7 @@ def html_name(notebook: str) -> str:
 def render_page(path: Path) -> str:
     """The notebook's prose and outputs, without the cells that are for JupyterLab."""
     notebook = nbformat.read(path, as_version=4)
-    notebook.cells = [
-        cell for cell in notebook.cells if "skip-execution" not in cell.metadata.get("tags", [])
-    ]
+    drop_lab_cells(notebook)
     run_cells(notebook)
     page = (
         _templates()

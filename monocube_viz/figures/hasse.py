@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from monocube_viz.core.cube import Table, bits, dimension, edges
 from monocube_viz.figures.chart import Json
-from monocube_viz.figures.layout import MARGIN, WIDE, Layout, layout
+from monocube_viz.figures.layout import MARGIN, NARROW, WIDE, Layout, layout
 from monocube_viz.figures.style import RHO, Role, colour
 from monocube_viz.figures.symbols import fill, legend_entry, outline, stroke
 from monocube_viz.figures.text import counted
@@ -64,29 +64,35 @@ class Hasse:
     marks: Sequence[Mark] = ()
     links: Sequence[Links] = ()
     stripes: Sequence[Stripe] = ()
-    width: int = WIDE
+    narrow: bool = False
 
     @cached_property
     def places(self) -> Layout:
-        return layout(dimension(self.values), self.width)
+        n = dimension(self.values)
+        return layout(n, NARROW if self.narrow or n <= 4 else WIDE)  # narrow is legible on a phone
+
+    def layers(self) -> list[str]:
+        """The drawing from back to front. A move changes few layers, and only those are redrawn."""
+        n, width = self.places.n, self.places.width
+        return [
+            "".join(self._stripes()),
+            _backdrop(n, width),
+            "".join(self._links()),
+            _empty_points(n, width),
+            *map("".join, (self._discs(), self._marks(), self._selection(), self._labels())),
+        ]
+
+    def frame(self, inside: str = "") -> str:
+        """The SVG element around the layers."""
+        box = f"0 0 {self._span} {self.places.height:g}"
+        return (
+            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{box}" text-anchor="middle" '
+            f'font-size="13" stroke-linejoin="round">{inside}</svg>'
+        )
 
     def svg(self) -> str:
-        """The drawing, with colours that follow the page's theme."""
-        n, width, box = self.places.n, self.width, f"0 0 {self._span} {self.places.height:g}"
-        parts = [
-            *self._stripes(),
-            _backdrop(n, width),
-            *self._links(),
-            _empty_points(n, width),
-            *self._discs(),
-            *self._marks(),
-            *self._selection(),
-            *self._labels(),
-        ]
-        return (
-            f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{box}" '
-            f'text-anchor="middle" font-size="13" stroke-linejoin="round">{"".join(parts)}</svg>'
-        )
+        """The whole drawing, with colours that follow the page's theme."""
+        return self.frame("".join(self.layers()))
 
     def payload(self) -> Json:
         """What the browser needs to show this figure and to tell which point was clicked."""
@@ -97,9 +103,9 @@ class Hasse:
             (self.stripes, "shade"),
         ):
             legend += [legend_entry(item.label, item.role, part) for item in items if item.label]
-        drawing: Json = {"svg": self.svg()}
+        drawing: Json = {"frame": self.frame(), "layers": self.layers()}
         if self.selected is not None:
-            drawing["xy"] = self.places.xy.round().astype(int).tolist()
+            drawing["xy"] = self.places.path
         return {"kind": "cube", "legend": legend, "drawing": drawing}
 
     def _repr_svg_(self) -> str:
@@ -117,7 +123,9 @@ class Hasse:
             middle = self.places.top_of(h) + self.places.row_height / 2 + 4
             for k, word in enumerate(words):
                 y = middle + 13 * (k - (len(words) - 1) / 2)
-                yield _text(self.width + _GUTTER / 2 - 3, y, word, 'font-size="12"', halo=False)
+                yield _text(
+                    self.places.width + _GUTTER / 2 - 3, y, word, 'font-size="12"', halo=False
+                )
 
     def _links(self) -> Iterator[str]:
         if self.selected is not None and self.places.n > _ALL_EDGES_UP_TO:
@@ -131,7 +139,7 @@ class Hasse:
         shares = np.clip(self.values / (self.full or self.values.max() or 1), 0, 1)
         sizes = np.ceil(np.sqrt(shares) * _SIZES - 1e-9).astype(int)
         paint = f'style="stroke:{self.role.colour}" stroke-linecap="round"'
-        yield f'<g {paint} opacity="{0.45 if self._written else 0.85}">'
+        yield f'<g {paint} opacity="{0.38 if self._written else 0.85}">'
         for size in np.flatnonzero(np.bincount(sizes)[1:]) + 1:
             centres = "h0".join(self.places.pens[sizes == size]) + "h0"
             diameter = 2 * self.places.radius * size / _SIZES
@@ -167,14 +175,14 @@ class Hasse:
             x, y = places.xy[point].tolist()
             if self._written and self.texts is not None:
                 yield _text(x, y + 4.6, self.texts[point], 'font-weight="600"', halo=False)
-            x = min(max(x, 4.2 * places.n), self.width - 4.2 * places.n)
+            x = min(max(x, 4.2 * places.n), self.places.width - 4.2 * places.n)
             weight = ' font-weight="700"' * (point == self.selected)
             font = f'font-family="ui-monospace,Menlo,Consolas,monospace"{weight}'
             yield _text(x, y + places.radius + 16, bits(point, places.n), font)
 
     @property
     def _span(self) -> int:
-        return self.width + _GUTTER * any(stripe.tag for stripe in self.stripes)
+        return self.places.width + _GUTTER * any(stripe.tag for stripe in self.stripes)
 
     @property
     def _written(self) -> bool:

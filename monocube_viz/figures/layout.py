@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,6 +33,11 @@ class Layout:
     @property
     def height(self) -> float:
         return HEADER + (self.n + 1) * self.row_height
+
+    @cached_property
+    def path(self) -> str:
+        """Every position as one string, "Mx y" for each point in turn."""
+        return "".join(self.pens)
 
     def top_of(self, level: int) -> float:
         return HEADER + (self.n - level) * self.row_height

@@ -19,7 +19,6 @@ from monocube_viz.figures.chart import (
     upright,
 )
 from monocube_viz.figures.hasse import Hasse, relative_cube
-from monocube_viz.figures.layout import NARROW
 from monocube_viz.figures.runs import spread, spread_so_far
 from monocube_viz.figures.style import (
     BOUND,
@@ -52,7 +51,7 @@ def small_cube(title: str, table: Table, role: Role, full: float) -> Hasse:
         f"{np.count_nonzero(table):,} of {len(table):,} points have mass; "
         f"the heaviest has {number(table.max())}."
     )
-    return replace(relative_cube(title, summary, table, role, full), width=NARROW, label="")
+    return replace(relative_cube(title, summary, table, role, full), narrow=True, label="")
 
 
 def convergence_chart(

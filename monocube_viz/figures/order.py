@@ -74,7 +74,8 @@ def level_charts(rho: Table) -> list[Chart]:
     averages, heaviest = level_averages(rho), int(masses.argmax())
     size = Chart(
         "Size of each level",
-        f"Level {n // 2} is the largest, with {sizes.max():,} points; the top and bottom have one.",
+        f"Level {n // 2} is a largest one, with {sizes.max():,} points; the top and bottom "
+        "have one.",
         level_axis(n),
         Axis("points, C(n,h)", 0, 1.08 * sizes.max()),
         [bars(h, sizes, NEUTRAL, "C(n,h)")],

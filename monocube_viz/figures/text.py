@@ -40,7 +40,7 @@ def number(value: float, digits: int = 3) -> str:
         return "0"
     if not 1e-4 <= abs(value) < 1e9:
         mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
-        written = f"{float(mantissa):g}×{power(10, int(exponent))}"
+        written = f"{float(mantissa):g}×{power(10, int(exponent))}".removeprefix("1×")
     elif abs(value) >= 10 ** (digits - 1):
         written = f"{value:,.0f}"
     else:

@@ -10,7 +10,6 @@ from monocube_viz.core.slack import slack, slacky_levels
 from monocube_viz.core.structure import Zeroing
 from monocube_viz.figures.chart import Axis, Chart, across, bars, dots, level_axis, line, shade
 from monocube_viz.figures.hasse import Hasse, Links, Mark, Stripe, relative_cube
-from monocube_viz.figures.layout import NARROW
 from monocube_viz.figures.order import units_cube
 from monocube_viz.figures.style import BOUND, FOCUS, NEUTRAL, PHI_HAT, RHO, F
 from monocube_viz.figures.text import listed, number, percent
@@ -63,7 +62,7 @@ def process_cube(zeroing: Zeroing[Table], done: int) -> Hasse:
             Stripe(kept, F, "kept", "kept"),
             Stripe([done] * (done <= n), FOCUS, "next", "next"),
         ],
-        width=NARROW,
+        narrow=True,
     )
 
 

@@ -11,15 +11,14 @@ from monocube_viz.figures.order import level_charts, order_cube, units_cube, vio
 from monocube_viz.figures.style import FOCUS
 from monocube_viz.figures.text import counted, number, percent
 from monocube_viz.lessons.shared import (
+    FAMILY_EDITOR,
     construct_masses,
     dimension_slider,
     family_choice,
-    in_units,
     small_monotone,
     truth,
 )
 from monocube_viz.widgets.controls import Slider, State
-from monocube_viz.widgets.cube_controls import Masses, Point
 from monocube_viz.widgets.exercises import Outcome, Verdict, Working, compute, predict
 from monocube_viz.widgets.page import Lesson
 from monocube_viz.widgets.panel import Panel, Preset
@@ -67,13 +66,7 @@ ORDER = Panel(
     [
         family_choice("product", families.MONOTONE | families.NON_MONOTONE),
         dimension_slider(range(2, 11), 4),
-        Point("point", "", default=3),
-        Masses(
-            "masses",
-            "Mass at",
-            default=lambda state: in_units(truth(state.family, state.n)),
-            follows=["family", "n"],
-        ),
+        *FAMILY_EDITOR,
     ],
     order_view,
     "raise the mass of a low point until an edge lights up, then mend it from above.",

@@ -227,7 +227,8 @@ def weights_view(state: State) -> View:
         f"If level {k} were slacky it would spoil {counted(spoilt.sum(), 'level')}, holding "
         "at most "
         f"{number(level_ceilings(n)[spoilt].sum())} of the mass. Divided by √S = {number(root)}, "
-        f"that is its weight, **{number(weights[k])}**. The checks use the exponential family.",
+        f"that is its weight, **{number(weights[k])}**. "
+        "The checks are for ρ ∝ exp(2|x|/√n).",
         [
             Inequality("mass lost", zeroing.removed_mass, "= √S", root),
             Inequality("mass on bad levels", bad_mass, "= √S", root),

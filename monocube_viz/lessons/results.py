@@ -101,6 +101,12 @@ class Results:
         caption = f"{counted(sample.size, 'observation')} of {counted(sample.n, 'bit')}. "
         if state.source == "example":
             caption += "**These data are simulated**, from independent bits; nobody was surveyed. "
+        if isinstance(self.original, TableSample):
+            report = self.original.report
+            caption += (
+                f"**Left out: {counted(report.incomplete_rows, 'incomplete row')} and "
+                f"{counted(len(report.left_out), 'column')}**; the last table says why. "
+            )
         if self.mask:
             caption += (
                 "The cubes and tables are after the flips; the download is in the original coding. "

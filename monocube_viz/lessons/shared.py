@@ -79,7 +79,20 @@ def growing_sample(rho: Distribution, size: int, seed: int | list[int]) -> Sampl
 
 def in_units(rho: Distribution) -> list[int]:
     """Whole masses from 0 to 9 in about the same proportions. Rounding keeps them monotone."""
-    return [round(units) for units in (9 * rho.table / rho.table.max()).tolist()]
+    units: list[int] = np.rint(9 * rho.table / rho.table.max()).astype(int).tolist()
+    return units
+
+
+# A cube that starts from the chosen family and dimension, to edit by hand.
+FAMILY_EDITOR = [
+    Point("point", "", default=3),
+    Masses(
+        "masses",
+        "Mass at",
+        default=lambda state: in_units(truth(state.family, state.n)),
+        follows=["family", "n"],
+    ),
+]
 
 
 def small_monotone(n: int, seed: int) -> Table:

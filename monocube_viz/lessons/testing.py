@@ -12,7 +12,6 @@ from monocube_viz.core.distribution import Distribution, total_variation
 from monocube_viz.core.monotone import violating_edges
 from monocube_viz.estimators.nearest import distance_to_monotone, nearest_monotone
 from monocube_viz.estimators.tester import REJECTION_RISK, MonotonicityCheck, check_monotone
-from monocube_viz.figures.layout import NARROW
 from monocube_viz.figures.learning import LEARNER_STYLES
 from monocube_viz.figures.order import units_cube
 from monocube_viz.figures.testing import (
@@ -24,17 +23,16 @@ from monocube_viz.figures.testing import (
 )
 from monocube_viz.figures.text import counted, number
 from monocube_viz.lessons.shared import (
+    FAMILY_EDITOR,
     SEED,
     construct_masses,
     dimension_slider,
     epsilon_slider,
     family_choice,
-    in_units,
     size_slider,
     truth,
 )
 from monocube_viz.widgets.controls import Choice, State
-from monocube_viz.widgets.cube_controls import Masses, Point
 from monocube_viz.widgets.exercises import Outcome, Verdict, Working, compute, predict
 from monocube_viz.widgets.page import Lesson
 from monocube_viz.widgets.panel import Panel, Preset
@@ -66,13 +64,7 @@ NEAREST = Panel(
     [
         family_choice("middle_bump", EVERY_FAMILY),
         dimension_slider(range(2, 6), 4),
-        Point("point", "", default=3),
-        Masses(
-            "masses",
-            "Mass at",
-            default=lambda state: in_units(truth(state.family, state.n)),
-            follows=["family", "n"],
-        ),
+        *FAMILY_EDITOR,
     ],
     nearest_view,
     "start from the uniform distribution, and raise the bottom point. Then try the top one.",
@@ -106,9 +98,9 @@ def steps_view(state: State) -> View:
     evidence = evidence_cube(rho.sample(state.size, state.seed).counts, check)
     return View(
         [
-            replace(learned, width=NARROW),
+            replace(learned, narrow=True),
             distances_bar(check, total_variation(rho, check.learned)),
-            replace(evidence, width=NARROW),
+            replace(evidence, narrow=True),
         ],
         f"**{check.conclusion}** {check.learning_size:,} samples went to step 1, and "
         f"{check.fresh_size:,} were kept fresh. The true distance to monotone, which the tester "

@@ -17,12 +17,16 @@ def title_of(notebook: NotebookNode) -> str:
     return re.sub(r"[*`$]", "", heading[1]).strip() if heading else "Monocube"
 
 
+def drop_lab_cells(notebook: NotebookNode) -> None:
+    notebook.cells = [
+        cell for cell in notebook.cells if "skip-execution" not in cell.metadata.get("tags", [])
+    ]
+
+
 def as_article(request: RequestHandler, notebook: NotebookNode, cwd: str) -> NotebookNode:
     """Drop the cells that are for Lab and choose our template. Other notebooks pass unchanged."""
     if any("monocube" in cell.source.lower() for cell in notebook.cells):
-        notebook.cells = [
-            cell for cell in notebook.cells if "skip-execution" not in cell.metadata.get("tags", [])
-        ]
+        drop_lab_cells(notebook)
         notebook.metadata.voila = {"template": "monocube"}
         notebook.metadata.setdefault("title", title_of(notebook))
         _ = request.xsrf_token  # sets the cookie that the page needs to shut its kernel down

@@ -41,7 +41,8 @@ class Masses(Control):
         return (
             isinstance(value, list)
             and len(value) == len(given(self.default, state))
-            and all(is_whole(units, 0, self.most) for units in value)
+            and set(map(type, value)) == {int}
+            and 0 <= min(value) <= max(value) <= self.most
         )
 
     def move(self, sent: Any, state: State) -> Json:

@@ -29,6 +29,7 @@ def test_after_the_kernel_is_killed_a_reload_brings_the_state_back(browser):
         order = ShownPanel(page, "order")
         order.press("point", "+", "+", "+")
         edited = order.cube_texts()
+        page.wait_for_url("**#state=*")
         for kernel in app.kernels():
             kernel.kill()
         page.get_by_role("button", name="Reload").click()

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from monocube_viz.core import families, large_families
-from monocube_viz.core.distribution import total_variation
+from monocube_viz.core.distribution import Distribution, total_variation
 from monocube_viz.core.sample import Sample, pack, unpack
 from monocube_viz.core.samplers import Product, SubcubeMixture
 from tests import brute_force as brute

@@ -60,7 +60,7 @@ def test_thinning_keeps_the_ends_and_every_spike():
 
 @pytest.mark.parametrize(
     ("value", "written"),
-    [(0.99999, "1"), (99.96, "100"), (999.7, "1,000"), (1e-4, "0.0001"), (9.999e-5, "1×10⁻⁴")],
+    [(0.99999, "1"), (99.96, "100"), (999.7, "1,000"), (1e-4, "0.0001"), (9.999e-5, "10⁻⁴")],
 )
 def test_numbers_at_the_edges_of_rounding(value, written):
     assert number(value) == written

@@ -12,7 +12,8 @@ function cubeCanvas(node, { send, selectable }) {
     if (!isLive(drawing)) return;
     const screen = node.firstChild.getScreenCTM().inverse();
     const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(screen);
-    const distances = drawing.xy.map(([px, py]) => Math.hypot(px - x, py - y));
+    const positions = drawing.xy.split("M").slice(1).map((pair) => pair.split(" "));
+    const distances = positions.map(([px, py]) => Math.hypot(px - x, py - y));
     const least = Math.min(...distances);
     if (least < 32) send({ cube: distances.indexOf(least) });
   };
@@ -29,11 +30,14 @@ function cubeCanvas(node, { send, selectable }) {
         else node.removeAttribute("tabindex");
       }
       drawing = node.drawing = next;
-      setHtml(node, drawing.svg);
+      setHtml(node, drawing.frame);
+      const svg = node.firstChild;
+      if (!svg.firstChild) svg.innerHTML = "<g/>".repeat(drawing.layers.length);
+      drawing.layers.forEach((layer, index) => setHtml(svg.children[index], layer));
     },
     snapshot() {
       const { width, height } = node.firstChild.viewBox.baseVal;
-      return { svg: drawing.svg, width, height };
+      return { svg: node.innerHTML, width, height };
     },
   };
 }

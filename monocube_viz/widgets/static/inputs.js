@@ -143,6 +143,7 @@ const asBase64 = (blob) =>
 function upload(move) {
   const field = make("input", { type: "file" });
   let most = 0;
+  field.onclick = () => (field.value = ""); // or a corrected file of the same name would be ignored
   field.onchange = async () => {
     const [file] = field.files;
     if (!file) return;

@@ -5,6 +5,8 @@ import { figureGroup } from "./figure.js";
 import { inputGroup } from "./inputs.js";
 import { presenter } from "./presenter.js";
 
+const FADE_MILLISECONDS = 300;
+
 const inequality = ({ html, holds }) =>
   `<li class="${holds ? "mc-holds" : "mc-fails"}"><span>${holds ? "✓ holds" : "✗ fails"}</span> ${html}</li>`;
 
@@ -26,9 +28,23 @@ export function mountPanel(host, spec, post, plotly) {
     onkeydown: keepKeys,
   });
   const requests = channel(post, show);
+  // Figures that no longer match their controls fade, but not for a wait too short to notice.
+  let fading = null;
+  const setWaiting = (waiting) => {
+    if (waiting) {
+      fading ??= setTimeout(() => {
+        root.classList.add("mc-waiting");
+        progress.removeAttribute("value"); // how long this step will take is unknown
+      }, FADE_MILLISECONDS);
+    } else {
+      clearTimeout(fading);
+      fading = null;
+      root.classList.remove("mc-waiting");
+    }
+  };
   const send = (move, replaces) => {
     root.ariaBusy = true;
-    root.classList.add("mc-waiting");
+    setWaiting(true);
     return requests.send(move, replaces);
   };
   const stage = presenter(root);
@@ -42,7 +58,7 @@ export function mountPanel(host, spec, post, plotly) {
   const figures = figureGroup(spec.name, { send, plotly, selectable: Boolean(spec.cubeHelp) });
   const question = make("p.mc-question");
   const error = make("p.mc-error", { role: "alert" });
-  const progress = make("progress", { max: 1, "aria-label": "Computing" });
+  const progress = make("progress", { max: 1, value: 1, "aria-label": "Computing" });
   const inequalities = make("ul.mc-inequalities");
   const grids = make("div.mc-grids");
   const caption = make("p.mc-caption", { "aria-live": "polite" });
@@ -57,6 +73,7 @@ export function mountPanel(host, spec, post, plotly) {
   );
   host.append(root);
 
+  const showError = (words) => whenChanged(error, words, () => (error.textContent = words));
   let view = null;
   let frames = 0;
   async function show(frame, answered) {
@@ -67,11 +84,12 @@ export function mountPanel(host, spec, post, plotly) {
     presets.forEach((preset, index) => (preset.ariaPressed = index === frame.preset));
     if (frame.preset !== null) setHtml(cue, spec.presets[frame.preset].question);
     setEnabled(undo, frame.canUndo);
-    error.textContent = frame.error ?? "";
+    showError(frame.error ?? "");
     root.classList.toggle("mc-failed", !view);
     progress.classList.toggle("mc-running", unfinished);
+    // Without a value the bar would animate, even unseen, and delay every repaint.
+    if (progress.position !== (view?.progress ?? 1)) progress.value = view?.progress ?? 1;
     if (view) {
-      progress.value = view.progress;
       const verdict = { right: "<b>✓ Right.</b> ", wrong: "<b>✗ Not quite.</b> " }[view.verdict];
       root.dataset.verdict = view.verdict;
       root.classList.toggle("mc-exercise", Boolean(view.question));
@@ -82,10 +100,10 @@ export function mountPanel(host, spec, post, plotly) {
       setHtml(inequalities, view.inequalities.map(inequality).join(""));
       setHtml(hints, view.hints.map((hint) => `<li>${hint}</li>`).join(""));
       whenChanged(grids, view.grids, () => grids.replaceChildren(...view.grids.map(gridNode)));
-      root.classList.remove("mc-waiting");
-      await figures.show(view.figures).catch((fault) => (error.textContent = fault.message));
+      setWaiting(false);
+      await figures.show(view.figures).catch((fault) => showError(fault.message));
     }
-    root.classList.toggle("mc-waiting", !requests.isIdle());
+    setWaiting(!requests.isIdle());
     root.ariaBusy = unfinished || !requests.isIdle();
     root.dataset.frames = ++frames;
     return unfinished;

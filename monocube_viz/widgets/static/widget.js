@@ -28,7 +28,9 @@ async function loadPlotly(model) {
 // In the app the address bar always holds the state, so a reload brings it back.
 function addressOf({ page, notebook }) {
   const fragment = () => `#state=${shared.links[page]}`;
-  const app = () => `${config.baseUrl ?? "/"}voila/render/${notebook}`;
+  // JupyterLab's address ends in the path of the notebook that has the focus.
+  const path = () => location.pathname.match(/\/tree\/(.+\.ipynb)$/)?.[1] ?? notebook;
+  const app = () => `${config.baseUrl ?? "/"}voila/render/${path()}`;
   return {
     token: () => (inVoila && location.hash.startsWith("#state=") ? location.hash.slice(7) : null),
     link: () => new URL((inVoila ? location.pathname : app()) + fragment(), location.href).href,
@@ -36,12 +38,9 @@ function addressOf({ page, notebook }) {
       const changed = shared.links[page] && shared.links[page] !== token;
       shared.links[page] = token;
       if (!inVoila || !changed) return;
-      // Browsers limit how often the address may change.
-      const wait = Math.max(100, (shared.addressChanged ?? 0) + 350 - Date.now());
-      shared.addressTimer ??= setTimeout(() => {
-        Object.assign(shared, { addressTimer: null, addressChanged: Date.now() });
-        history.replaceState(history.state, "", fragment());
-      }, wait);
+      // Changing the address is slow, and browsers limit how often: wait for a pause in the moves.
+      clearTimeout(shared.addressTimer);
+      shared.addressTimer = setTimeout(() => history.replaceState(history.state, "", fragment()), 320);
     },
   };
 }
