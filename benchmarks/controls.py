@@ -14,6 +14,7 @@ from playwright.sync_api import Page
 from benchmarks.report import Row
 from benchmarks.stock import open_stock, stock_voila, write_notebook
 from monocube_viz import lessons
+from monocube_viz.widgets.controls import given
 from monocube_viz.widgets.live import LivePanel
 from monocube_viz.widgets.panel import Panel
 from tests import serving
@@ -107,12 +108,7 @@ def every_control(panel: Panel, row: str) -> Iterator[Press]:
         for control in list(waiting):
             live = LivePanel(panel)
             live.go_to(panel.state_from(values))
-            shown = control.when(live.state) if callable(control.when) else control.when
-            if shown and (
-                control.name != "point"
-                or panel.name != "playground"
-                or values.get("source") == "cube"
-            ):
+            if given(control.when, live.state):
                 waiting.remove(control)
                 count = 2 if control.name == "source" else MOVES
                 yield from presses_of(live, control.name, row, (("", button),), count)

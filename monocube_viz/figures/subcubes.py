@@ -35,7 +35,7 @@ def subcube_overlay(points: Points, label: str) -> tuple[list[Mark], list[Links]
 def level_stripes(slacky: Sequence[int], bad: Table) -> list[Stripe]:
     """Slacky levels, and the bad levels in their shadow."""
     return [
-        Stripe(slacky, F, "slacky level of f", "slacky"),
+        Stripe(slacky, F, "slacky level", "slacky"),
         Stripe(np.flatnonzero(bad).tolist(), BAD, "bad level", "bad"),
     ]
 

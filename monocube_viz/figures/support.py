@@ -40,8 +40,7 @@ def estimates_chart(
     return Chart(
         "Three estimates as samples arrive",
         f"At N = {reached:,} the mean shares are: covered {number(covered[:, -1].mean())}, "
-        "distinct "
-        f"{number(distinct[:, -1].mean())}, Chao1 {number(chao[:, -1].mean())}; truth "
+        f"distinct {number(distinct[:, -1].mean())}, Chao1 {number(chao[:, -1].mean())}; truth "
         f"{number(truth)}.",
         size_axis(sizes),
         SHARE_AXIS,

@@ -89,11 +89,9 @@ def game_view(state: State) -> View:
     else:
         caption = f"**Round {state.round + 1}.** A fair coin chose Close or Far. Which is this?"
     caption += (
-        f" Score: **{state.score} of {played}**. Close is "
-        f"{number(close_distance(state.n, w))} from "
-        f"uniform. Far mixes {far.subcubes:,} subcubes, and is at least "
-        f"{number(far.distance_bound)} "
-        f"from it. The birthday bound is {number(advantage)}, so "
+        f" Score: **{state.score} of {played}**. Close is {number(close_distance(state.n, w))} "
+        f"from uniform. Far mixes {far.subcubes:,} subcubes, and is at least "
+        f"{number(far.distance_bound)} from it. The birthday bound is {number(advantage)}, so "
     )
     best = percent((1 + advantage) / 2)
     caption += (
@@ -152,9 +150,8 @@ def gap_view(state: State) -> View:
     distance = close_distance(n, w)
     return View(
         [weights_chart(Close(n, w), distance), birthday_chart(w, 52)],
-        f"Close is **{number(distance)}** from uniform, where w/√n = "
-        f"{number(w / math.sqrt(n))}. Far "
-        f"is at least ½ from it. To be right 2 times in 3, a test needs at least "
+        f"Close is **{number(distance)}** from uniform, where w/√n = {number(w / math.sqrt(n))}. "
+        "Far is at least ½ from it. To be right 2 times in 3, a test needs at least "
         f"**{number(math.floor(2 ** log2_samples_needed(w)))}** samples.",
         [Inequality("distance of Close", distance, "= w / (2√(n − w))", w / 2 / math.sqrt(n - w))],
     )
@@ -212,8 +209,8 @@ MEAN_WEIGHT = Panel(
     "Exact uniformity is easy",
     [weight_slider(range(2, 21), 12), Slider("size", "Samples N", MEAN_SIZES, default=64), SEED],
     mean_weight_view,
-    "see how few samples separate uniform from the other two, and that no number separates "
-    "those two.",
+    "see how few samples separate uniform from the other two, and that the mean weight never "
+    "separates those two.",
     [
         Preset(
             "The same alarm",

@@ -97,8 +97,7 @@ def handful_view(state: State) -> Iterator[View]:
                 *trend_charts(DIMENSIONS, counts, shares, [each.bound for each in found]),
             ],
             f"At n = {n:,}, f has **{counted(counts[-1], 'slacky level')}** below the cutoff, "
-            "among "
-            f"{last.cutoff:,}. Their shadows hold **{percent(shares[-1])}** of the mass.",
+            f"among {last.cutoff:,}. Their shadows hold **{percent(shares[-1])}** of the mass.",
             [
                 Inequality("slacky levels below h₀", counts[-1], "= ln(1/τ)/ζ", last.bound),
                 Inequality("mass lost", last.removed_mass, "= ζ", state.zeta),
@@ -202,8 +201,7 @@ def rates_view(state: State) -> Iterator[View]:
     yield View(
         charts,
         f"With our constants and ε = {number(epsilon)}, the proof of Theorem 1 first asks for "
-        "fewer "
-        f"than 2ⁿ samples at about **n = {rows[0][-1]}**.",
+        f"fewer than 2ⁿ samples at about **n = {rows[0][-1]}**.",
         grids=[
             Grid(
                 f"At n = {number(n)}",
@@ -239,12 +237,11 @@ def landscape_view(state: State) -> View:
     n = state.n
     return View(
         [landscape_chart(n, 10**6)],
-        f"At n = {n:,}, with the unstated constants set to 1, the exponents are: learning "
-        f"{n - n**0.2:,.0f}; support size and distance {n - n**0.5:,.0f}; Theorem 4's lower "
-        "bound about "
-        f"{math.sqrt(n) / 2:,.0f}; exact uniformity {math.log2(n):,.0f}. The band for Claim 1 "
-        "shows "
-        "only its slope: its height is arbitrary.",
+        f"At n = {n:,}, with the unstated constants set to 1, log₂ of the samples is: learning "
+        f"{n - n**0.2:,.0f}; support size and distance {n - n**0.5:,.0f}; Theorem 4's lower bound "
+        f"about {math.sqrt(n) / 2:,.0f}; exact uniformity {math.log2(n):,.0f}. The three top "
+        "curves all but coincide. The band for Claim 1 shows only its slope: its height is "
+        "arbitrary.",
     )
 
 

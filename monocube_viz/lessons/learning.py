@@ -91,9 +91,8 @@ LANDING = Panel(
         Stepper("size", "Samples N", [2**k for k in range(15)], default=64),
     ],
     landing_view,
-    "press Rewind, then Play. With some depth, a sample lights up points above it. Disc "
-    "areas share "
-    "one scale, capped at 1.5 times the largest true mass.",
+    "press Rewind, then Play. With some depth, a sample lights up points above it. Disc areas "
+    "share one scale, capped at 1.5 times the largest true mass.",
     [
         Preset(
             "A quarter of the cube",
@@ -295,8 +294,7 @@ EXERCISES = [
         "compute",
         lambda state: (
             "The cube shows where 20 samples fell. What is "
-            f"φ̂({bits(counted_instance(state)[1], 3)})"
-            " at depth 1, as a probability?"
+            f"φ̂({bits(counted_instance(state)[1], 3)}) at depth 1, as a probability?"
         ),
         lambda state: [instance_cube(state)],
         estimate_by_hand,

@@ -224,11 +224,10 @@ def weights_view(state: State) -> View:
     bad_mass = rho.level_masses[bad_levels(zeroing.slacky_levels, depths)].sum()
     return View(
         charge_charts(weights, k, spoilt, 1),
-        f"If level {k} were slacky it would spoil {counted(spoilt.sum(), 'level')}, holding "
-        "at most "
-        f"{number(level_ceilings(n)[spoilt].sum())} of the mass. Divided by √S = {number(root)}, "
-        f"that is its weight, **{number(weights[k])}**. "
-        "The checks are for ρ ∝ exp(2|x|/√n).",
+        f"If level {k} were slacky it would spoil {counted(spoilt.sum(), 'level')}, whose "
+        f"ceilings add up to {number(level_ceilings(n)[spoilt].sum())}. Divided by √S = "
+        f"{number(root)}, that is its weight, **{number(weights[k])}**. The checks are for ρ ∝ "
+        "exp(2|x|/√n).",
         [
             Inequality("mass lost", zeroing.removed_mass, "= √S", root),
             Inequality("mass on bad levels", bad_mass, "= √S", root),

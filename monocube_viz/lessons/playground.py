@@ -119,7 +119,7 @@ PLAYGROUND = Panel(
             default=4,
             when=is_one_of("family", "cube"),
         ),
-        Point("point", "", default=3),
+        Point("point", "", default=3, when=is_one_of("cube")),
         Masses(
             "masses",
             "Mass at",
@@ -199,9 +199,8 @@ def judge_majority_misleads(masses: Table) -> Verdict:
         return Verdict(False, "Some column is 1 exactly half of the time, so it has no majority.")
     return Verdict(
         by_majority > flips.distance + 1e-9,
-        f"Flipping by majority leaves a distance of {number(round(by_majority, 9))}, and the "
-        "best flips "
-        f"{number(round(flips.distance, 9))}.",
+        f"Flipping by majority leaves a distance of {number(round(by_majority, 9))}, and the best "
+        f"flips {number(round(flips.distance, 9))}.",
     )
 
 

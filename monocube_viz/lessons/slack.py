@@ -198,8 +198,8 @@ def two_sides_view(state: State) -> View:
     return View(
         two_sides_charts(zeroing, estimate),
         f"With ζ = {number(state.zeta)}, f has "
-        f"{counted(len(zeroing.slacky_levels), 'slacky level')}"
-        f" and lies {number(zeroing.removed_mass)} below ρ in all. The estimate is off by "
+        f"{counted(len(zeroing.slacky_levels), 'slacky level')} and lies "
+        f"{number(zeroing.removed_mass)} below ρ in all. The estimate is off by "
         f"{number(np.abs(estimate - zeroing.rho).sum())} in all, **whatever ζ is**.",
     )
 

@@ -78,9 +78,8 @@ def covering_view(state: State) -> View:
     seen, covered, support = sample.counts > 0, covered_points(sample), rho.table > 0
     runs, expected = estimates(state.family, state.n, state.behaved, state.seed)
     caption = (
-        f"This sample has hit {counted(seen.sum(), 'point')} and covers **{covered.sum():,}** "
-        "of the "
-        f"{support.sum():,} in the support, {(covered & ~seen).sum():,} of them never seen. "
+        f"This sample has hit {counted(seen.sum(), 'point')} and covers **{covered.sum():,}** of "
+        f"the {support.sum():,} in the support, {(covered & ~seen).sum():,} of them never seen. "
         f"Bands span {RUNS} runs."
     )
     if not is_well_behaved(rho):

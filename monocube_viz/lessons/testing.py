@@ -169,10 +169,9 @@ def verdicts_view(state: State) -> Iterator[View]:
         monotone, other = grouped(said, cases, RUNS * len(sizes)).values()
         distance = true_distance(state.rival, n)
         caption = (
-            f"Each point is {RUNS} runs with the default learner. Runs that called the "
-            "monotone truth "
-            f"“not monotone”: **{monotone.count('not monotone')} of {len(monotone)}**. The other "
-            f"truth is {number(distance)} from monotone, "
+            f"Each point is {RUNS} runs with the default learner. Runs that called the monotone "
+            f"truth “not monotone”: **{monotone.count('not monotone')} of {len(monotone)}**. The "
+            f"other truth is {number(distance)} from monotone, "
         )
         if distance >= state.epsilon:
             caption += (

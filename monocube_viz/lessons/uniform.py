@@ -44,10 +44,8 @@ def terms_view(state: State) -> View:
     return View(
         [cutoff_chart(n, h0, state.epsilon), terms_chart(found, terms)],
         f"The cutoff is h₀ = {h0}. Body {number(found.body_term)} + tail "
-        f"{number(found.tail_term)} = "
-        f"**{number(found.estimate)}**, and the true distance is **{number(terms.sum())}**."
-        + " No distance can exceed 1."
-        * (found.estimate > 1),
+        f"{number(found.tail_term)} = **{number(found.estimate)}**, and the true distance is "
+        f"**{number(terms.sum())}**." + " No distance can exceed 1." * (found.estimate > 1),
         [
             Inequality("τ =", found.tail, "= ε/2", state.epsilon / 2),
             Inequality("error of the tail rule, without noise", tail_gap, "= τ/2", found.tail / 2),

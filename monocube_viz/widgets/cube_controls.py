@@ -24,6 +24,8 @@ class Point(Control):
         return is_whole(value, 0, 2 ** given(self.n, state) - 1)
 
     def on_cube(self, event: int | str, state: State) -> Json:
+        if not given(self.when, state):
+            return {}
         if event in _DIRECTIONS:
             event = neighbour(state.point, given(self.n, state), _DIRECTIONS[str(event)])
         return {self.name: event} if self.allows(event, state) else {}

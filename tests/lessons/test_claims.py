@@ -90,3 +90,10 @@ def test_the_bad_mass_in_the_window_is_all_of_it():
         *_, view = panel.views(panel.state_from({"family": "staircase", "n": n, "depth": depth}))
         shown = view.figures[2].plotly()["data"][0]["y"][-1]
         assert shown == pytest.approx(rho.level_masses[bad].sum(), abs=1e-4)
+
+
+def test_a_late_key_on_a_cube_that_has_gone_does_nothing():
+    live = LivePanel(PANELS["playground/playground"])
+    live.go_to(before := live.panel.state_from({"source": "family", "n": 11, "method": "mle"}))
+    checked_frame(live, {"cube": "ArrowUp"}, {"cube": "+"})
+    assert live.state == before
