@@ -132,7 +132,7 @@ def test_a_lesson_in_jupyterlab(lab, page, tmp_path):
     link = page.get_by_label("Link", exact=True).input_value()
     order.click("Reset")
     page.locator(".mc-toolbar input[type=file]").set_input_files(saved.value.path())
-    order.root.get_by_text("Not monotone").wait_for(state="attached")
+    order.root.locator(".mc-caption").get_by_text("Not monotone").wait_for(state="attached")
 
     with page.context.new_page() as other:
         serving.open_page(other, link)

@@ -51,8 +51,9 @@ def test_the_zeroing_process_steps_as_in_the_app(slack_panel):
     def expect_as_after(move):
         view = json.loads(app.frame([move]))["view"]
         expect(panel.locator(".mc-caption")).to_have_js_property("drawn", view["caption"])
-        cube = view["figures"][0]["drawing"]["svg"]
-        expect(panel.locator(".mc-cube")).to_have_js_property("drawn", cube)
+        for index, layer in enumerate(view["figures"][0]["drawing"]["layers"]):
+            drawn = panel.locator(".mc-cube > svg > g").nth(index)
+            expect(drawn).to_have_js_property("drawn", layer)
 
     for step in (1, 2):
         press(panel, "Step")
