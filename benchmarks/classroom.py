@@ -24,8 +24,9 @@ from benchmarks.report import Row, at_most
 from monocube_viz.lessons import COURSE
 from monocube_viz.server.pool import SPARES
 from tests.server.visitor import Visitor, fetch, visiting
-from tests.serving import Server, chromium, open_page, running_app, wait_until, watch
+from tests.serving import Server, chromium, open_page, running_app, watch
 
+GRACE = 5  # seconds
 PAUSE = 1.0  # mean seconds between one visitor's moves
 
 
@@ -121,11 +122,10 @@ def megabytes(processes: list[psutil.Process]) -> list[float]:
     return sizes
 
 
-def seconds_until_kernels_go(server: Server) -> float:
-    start = time.monotonic()
-    with suppress(TimeoutError):
-        wait_until(lambda: len(server.kernels()) <= SPARES, 120)
-    return time.monotonic() - start
+def kernels_left(server: Server) -> int:
+    """Kernels beyond the warm spares, once the spares have had time to be replaced."""
+    time.sleep(GRACE)
+    return len(server.kernels()) - SPARES
 
 
 def classroom(visitors: int, arrival: float, play: float) -> Iterator[Row]:
@@ -143,7 +143,7 @@ def classroom(visitors: int, arrival: float, play: float) -> Iterator[Row]:
             if sum(sizes) > total:
                 total, kernels = sum(sizes), sizes[1:]
             time.sleep(1)
-        gone = seconds_until_kernels_go(server)
+        left = kernels_left(server)
 
     name = f"Class of {visitors}"
     failures = [student.failure for student in students if student.failure]
@@ -161,7 +161,7 @@ def classroom(visitors: int, arrival: float, play: float) -> Iterator[Row]:
             yield Row(what, np.percentile(latencies, rank), "ms")
     yield at_most(f"{name}: peak memory, server and kernels", total, "MB", 4000)
     yield Row(f"{name}: median kernel at that peak", np.median(kernels), "MB")
-    yield at_most(f"{name}: last tab closed to last kernel gone", gone, "s", 30)
+    yield at_most(f"{name}: kernels left {GRACE} s after the last tab closed", left, "", 0)
 
 
 def loads_in_a_row(loads: int) -> Iterator[Row]:
@@ -184,12 +184,12 @@ def loads_in_a_row(loads: int) -> Iterator[Row]:
                 failures += 1
                 problems.clear()
         page.close()
-        gone = seconds_until_kernels_go(server)
+        left = kernels_left(server)
     name = f"{loads} loads in a row"
     yield at_most(f"{name}: hangs and errors", failures, "", 0)
     yield Row(f"{name}: request to every panel drawn, p50", np.median(times), "s")
     yield Row(f"{name}: the same, slowest", max(times), "s")
-    yield at_most(f"{name}: tab closed to last kernel gone", gone, "s", 30)
+    yield at_most(f"{name}: kernels left {GRACE} s after the last tab closed", left, "", 0)
 
 
 def rows(
