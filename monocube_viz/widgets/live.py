@@ -38,6 +38,10 @@ class LivePanel:
             self._history.append(before)
         self.state, self._last_moved, self._work = state, moved, None
 
+    def recall(self, values: Mapping[str, Any]) -> None:
+        """Go to saved values, with the defaults for the rest. An upload stays."""
+        self.go_to(self._keeping_upload(values))
+
     def frame(self, moves: Sequence[Mapping[str, Any]] = ()) -> str:
         """Apply the moves and return, as JSON, all that the browser should now show."""
         frame: Json = {}
@@ -73,16 +77,13 @@ class LivePanel:
             changes = {name: value for some in asked for name, value in some.items()}
             self.go_to(panel.changed(self.state, changes), "+".join(["cube", *changes]))
         elif "preset" in move:
-            self._recall(option_at(panel.presets, move["preset"]).values)
+            self.recall(option_at(panel.presets, move["preset"]).values)
         elif "reset" in move:
-            self._recall({})
+            self.recall({})
         elif "undo" in move and self._history:
             self.state = self._keeping_upload(self._history.pop())
             self._last_moved = self._work = None
         return {}
-
-    def _recall(self, values: Mapping[str, Any]) -> None:
-        self.go_to(self._keeping_upload(values))
 
     def _keeping_upload(self, values: Mapping[str, Any]) -> State:
         """Unsaved values, an upload and its reading, could not be brought back, so they stay."""

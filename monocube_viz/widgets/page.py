@@ -58,11 +58,10 @@ class Page:
         self._restore(values)
 
     def _restore(self, values: saved_state.Values) -> None:
-        checked = {
-            name: live.panel.state_from(values.get(name, {})) for name, live in self.live.items()
-        }
-        for name, state in checked.items():
-            self.live[name].go_to(state)
+        for name, live in self.live.items():  # all are checked before any changes
+            live.panel.state_from(values.get(name, {}))
+        for name, live in self.live.items():
+            live.recall(values.get(name, {}))
         if self._opened:
             for name, widget in self._widgets.items():
                 widget.send({"frame": self.live[name].frame(), "link": self._link()})

@@ -1,6 +1,7 @@
 """Links and files restore a lesson, and a faulty one gives a message and the defaults."""
 
 import json
+from base64 import b64encode
 from pathlib import Path
 
 import pytest
@@ -77,3 +78,12 @@ def test_a_link_that_is_cut_short_or_altered_is_noticed():
 def test_a_small_link_cannot_unpack_to_something_huge():
     text = saved_state.from_token(saved_state.to_token(" " * 10**7))
     assert len(text) == saved_state.MAX_BYTES + 1
+
+
+def test_loading_a_state_keeps_the_upload_and_how_it_is_read():
+    page, content = lessons.start("playground"), b"a,b\n0,1\n1,1\n1,0\n"
+    live = page.live["playground"]
+    piece = {"name": "a.csv", "size": len(content), "offset": 0, "piece": b64encode(content)}
+    live.frame([{"control": "file", "value": piece}, {"control": "columns", "value": [1]}])
+    page.load(lessons.start("playground").save())
+    assert (live.state.file.content, live.state.columns) == (content, ["b"])
