@@ -147,12 +147,12 @@ GAP_WEIGHTS = [1, 2, 3, 5, 8, 12, 20, 30, 40, 60, 80, 100]
 
 def gap_view(state: State) -> View:
     n, w = state.n, state.weight
-    distance = close_distance(n, w)
+    distance, needed = close_distance(n, w), math.floor(2 ** log2_samples_needed(w))
     return View(
         [weights_chart(Close(n, w), distance), birthday_chart(w, 52)],
         f"Close is **{number(distance)}** from uniform, where w/√n = {number(w / math.sqrt(n))}. "
         "Far is at least ½ from it. To be right 2 times in 3, a test needs at least "
-        f"**{number(math.floor(2 ** log2_samples_needed(w)))}** samples.",
+        f"**{number(needed)}** sample{'s' * (needed > 1)}.",
         [Inequality("distance of Close", distance, "= w / (2√(n − w))", w / 2 / math.sqrt(n - w))],
     )
 

@@ -97,7 +97,8 @@ def handful_view(state: State) -> Iterator[View]:
                 *trend_charts(DIMENSIONS, counts, shares, [each.bound for each in found]),
             ],
             f"At n = {n:,}, f has **{counted(counts[-1], 'slacky level')}** below the cutoff, "
-            f"among {last.cutoff:,}. Their shadows hold **{percent(shares[-1])}** of the mass.",
+            f"among {last.cutoff:,}. Below it, their shadows hold **{percent(shares[-1])}** "
+            "of the mass.",
             [
                 Inequality("slacky levels below h₀", counts[-1], "= ln(1/τ)/ζ", last.bound),
                 Inequality("mass lost", last.removed_mass, "= ζ", state.zeta),

@@ -224,8 +224,8 @@ def weights_view(state: State) -> View:
     bad_mass = rho.level_masses[bad_levels(zeroing.slacky_levels, depths)].sum()
     return View(
         charge_charts(weights, k, spoilt, 1),
-        f"If level {k} were slacky it would spoil {counted(spoilt.sum(), 'level')}, whose "
-        f"ceilings add up to {number(level_ceilings(n)[spoilt].sum())}. Divided by √S = "
+        f"If level {k} were slacky it would spoil {counted(spoilt.sum(), 'level')}, with "
+        f"a total ceiling of {number(level_ceilings(n)[spoilt].sum())}. Divided by √S = "
         f"{number(root)}, that is its weight, **{number(weights[k])}**. The checks are for ρ ∝ "
         "exp(2|x|/√n).",
         [

@@ -192,7 +192,8 @@ def probes_view(state: State) -> Iterator[View]:
         yield View(
             [probes_chart(sizes, found, share)],
             f"{size:,} samples, one for every {2**n // size:,} points, cover "
-            f"**{percent(last.share)}** of the probes. So they cover between {percent(low)} and "
+            f"**{percent(last.share)}** of the probes. With 95% confidence they cover between "
+            f"{percent(low)} and "
             f"{percent(high)} of the cube. The true support is {percent(share)}. The interval "
             "allows for the probes' luck, not for the support that is still uncovered.",
             progress=progress,
