@@ -19,6 +19,7 @@ from monocube_viz.figures.chart import (
     upright,
 )
 from monocube_viz.figures.hasse import Hasse, Links, Mark, counts_cube, relative_cube
+from monocube_viz.figures.runs import by_position
 from monocube_viz.figures.style import (
     BAD,
     BOUND,
@@ -78,7 +79,7 @@ def evidence_cube(counts: Table, check: MonotonicityCheck) -> Hasse:
 
 def verdicts_chart(title: str, n: int, sizes: Sequence[int], verdicts: Sequence[str]) -> Chart:
     """The share of each verdict at each N, from results that arrive run by run."""
-    columns = [verdicts[i :: len(sizes)] for i in range(min(len(sizes), len(verdicts)))]
+    columns = by_position(verdicts, len(sizes))
     shares = {name: [column.count(name) / len(column) for column in columns] for name in VERDICTS}
     ends = ", ".join(f"{name} {percent(values[-1])}" for name, values in shares.items() if values)
     layers = [line(sizes[: len(columns)], shares[v], VERDICTS[v], v, True) for v in VERDICTS]

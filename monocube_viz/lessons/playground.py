@@ -28,7 +28,7 @@ from monocube_viz.lessons.shared import (
     size_slider,
     truth,
 )
-from monocube_viz.lessons.upload import UPLOAD_CONTROLS, is_uploading, uploaded_sample
+from monocube_viz.lessons.upload import UPLOAD_CONTROLS, has_file, is_uploading, uploaded_sample
 from monocube_viz.widgets.controls import Choice, Slider, State, Toggle
 from monocube_viz.widgets.cube_controls import Masses, Point
 from monocube_viz.widgets.exercises import Outcome, Verdict, Working, compute, predict
@@ -72,7 +72,7 @@ def source_of(state: State) -> tuple[Distribution | None, Sample]:
 
 
 def download(state: State) -> str:
-    if is_uploading(state) and not (state.file and state.file.complete):
+    if is_uploading(state) and not has_file(state):
         raise ValueError("choose a file first")
     sample = source_of(state)[1]
     if sample.n > MOST_SOLVED:
@@ -83,7 +83,7 @@ def download(state: State) -> str:
 
 
 def playground_view(state: State) -> Iterator[View]:
-    if is_uploading(state) and not (state.file and state.file.complete):
+    if is_uploading(state) and not has_file(state):
         file = state.file
         yield View(
             [], f"Uploading: {percent(file.received / file.size)}." if file else "Choose a file."

@@ -21,8 +21,12 @@ def parsed(file: File, sheet: str) -> DataTable | str:
         return str(error)
 
 
+def has_file(state: State) -> bool:
+    return bool(state.file and state.file.complete)
+
+
 def table_of(state: State, sheet: str | None = None) -> DataTable | None:
-    if not (state.file and state.file.complete):
+    if not has_file(state):
         return None
     table = parsed(state.file, state.sheet if sheet is None else sheet)
     return None if isinstance(table, str) else table

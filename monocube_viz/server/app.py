@@ -19,11 +19,12 @@ from traitlets.config import Config
 from voila.app import Voila
 
 from monocube_viz.server.article import offer_template
-from monocube_viz.server.assets import PLOTLY, AssetHandler, compressed
+from monocube_viz.server.assets import AssetHandler, compressed
 from monocube_viz.server.course import LANDING_PAGE, page_names
 from monocube_viz.server.handlers import NoticeHandler, PageHandler, SocketHandler
 from monocube_viz.server.nagle import send_promptly
 from monocube_viz.server.pool import LessonKernel, LessonKernelSpecs, Pool
+from monocube_viz.widgets.assets import PLOTLY
 
 STOP_SIGNALS = [s for s in signal.Signals if s.name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")]
 

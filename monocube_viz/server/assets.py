@@ -8,8 +8,9 @@ from pathlib import Path
 
 from tornado.web import HTTPError, RequestHandler
 
+from monocube_viz.widgets.assets import PLOTLY
+
 STATIC = Path(__file__).parent / "static"
-PLOTLY = Path(str(distribution("plotly").locate_file("plotly/package_data/plotly.min.js")))
 MATHJAX = Path(str(distribution("django-static-mathjax").locate_file("mathjax/static/mathjax/es5")))
 
 # Not `mimetypes`: on Windows it asks the registry, which often calls JavaScript plain text.

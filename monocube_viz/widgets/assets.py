@@ -2,9 +2,13 @@
 
 import re
 from functools import cache
+from importlib.metadata import distribution
 from importlib.resources import files
+from pathlib import Path
 
 from monocube_viz.figures.style import PALETTE
+
+PLOTLY = Path(str(distribution("plotly").locate_file("plotly/package_data/plotly.min.js")))
 
 _STATIC = files("monocube_viz.widgets") / "static"
 _IMPORT = re.compile(r'^import \{.*\} from "\./(.+)";\n', re.MULTILINE)
@@ -34,8 +38,3 @@ def stylesheet() -> str:
         for theme, selector in enumerate(themes)
     ]
     return "".join(palettes) + (_STATIC / "panel.css").read_text(encoding="utf-8")
-
-
-def plotly_script() -> bytes:
-    """The installed plotly.js."""
-    return (files("plotly") / "package_data" / "plotly.min.js").read_bytes()

@@ -25,6 +25,6 @@ class Bridge(anywidget.AnyWidget):
 
     def _on_request(self, _widget: object, request: Json, _buffers: object) -> None:
         if "plotly" in request:  # asked once a page, and only where the server does not have it
-            self.send({"plotly": True}, [gzip.compress(assets.plotly_script(), 4)])
+            self.send({"plotly": True}, [gzip.compress(assets.PLOTLY.read_bytes(), 4)])
         else:
             self.send(self._answer(request) | {"id": request.get("id")})
