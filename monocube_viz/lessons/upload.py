@@ -3,22 +3,23 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
-from monocube_viz.core.stepwise import Steps
+from monocube_viz.core.stepwise import Steps, finish
 from monocube_viz.data.columns import Column
 from monocube_viz.data.messages import ChoiceError
 from monocube_viz.data.reader import MAX_FILE_BYTES, read_table
 from monocube_viz.data.reading import TableSample
 from monocube_viz.data.table import DataTable
 from monocube_viz.figures.chart import Json
-from monocube_viz.panels.controls import Choice, Control, Picks, State, Toggle
+from monocube_viz.panels.controls import Button, Choice, Control, Memory, Picks, State, Toggle
 from monocube_viz.panels.files import File, Upload
 from monocube_viz.panels.jobs import Job
 from monocube_viz.panels.progress import paced
 
 _SMALL_BYTES = 20_000
+_FILE_AND_CHOICES = ("file", "sheet", "count", "strays", "columns", "reversed")
 # What the library asks for by an argument, the page asks for by a control.
 _REMEDIES = {
     "count": "Under “Count column”, choose the column, or “none” if each row is one observation",
@@ -35,13 +36,15 @@ def has_file(state: State) -> bool:
     return bool(state.file and state.file.complete)
 
 
-@lru_cache(maxsize=2)
 def parsing(file: File, sheet: str) -> Job[DataTable]:
     """A small file is parsed at once. If that fails, the view meets the error again and says so."""
-    job = Job(lambda: read_table.steps(file.content, file.name, sheet or None))
-    if file.size <= _SMALL_BYTES:
-        with suppress(ValueError):
-            list(job.steps())
+    job: Job[DataTable] | None = file.readings.get(sheet)
+    if job is None:
+        job = Job(partial(read_table.steps, file.content, file.name, sheet or None))
+        file.readings[sheet] = job
+        if file.size <= _SMALL_BYTES:
+            with suppress(ValueError):
+                list(job.steps())
     return job
 
 
@@ -67,13 +70,14 @@ def ticked(state: State) -> list[str]:
 
 
 def choosable(state: State) -> dict[str, str]:
-    """Binary columns, and those that would be but for a third answer or a doubt."""
-    return {
-        column.name: column.name
-        for column in columns_of(state)
-        if (coding := column.coding)
-        and (column.kind == "binary" or coding.plain or len(column.cells.values) <= 3)
-    }
+    return {column.name: column.name for column in columns_of(state) if _is_choosable(column)}
+
+
+def _is_choosable(column: Column) -> bool:
+    """Whether it is binary, or would be but for a third answer or a doubt."""
+    if column.coding is None:
+        return False
+    return column.kind == "binary" or column.coding.plain or len(column.cells.values) <= 3
 
 
 def counters(state: State) -> dict[str, str]:
@@ -116,6 +120,39 @@ def _sampling(
     return Job(steps)
 
 
+def _check(file: File) -> None:
+    """Raise what is known at once: all the faults of a small file, and the format of another."""
+    job = parsing(file, "")
+    if file.size > _SMALL_BYTES:
+        next(job.steps(), None)
+    elif not _is_usable(table := finish(job.steps(), "read_table")):
+        table.sample()
+
+
+def _is_usable(table: DataTable | None) -> bool:
+    return bool(table and (len(table.sheets) > 1 or any(map(_is_choosable, table.columns))))
+
+
+@dataclass(frozen=True)
+class _TableFile(Upload):
+    """A fault can lie at the end of a long file, so the last usable one is kept to go back to."""
+
+    def move(self, sent: Any, state: State) -> Json:
+        changes = super().move(sent, state)
+        if (file := changes[self.name]).complete and not sent["offset"]:
+            try:
+                _check(file)
+            except ValueError as fault:
+                raise self.refusal(f"“{file.name}” was not taken, as {fault}", state) from fault
+        if _is_usable(table_of(state, "")):
+            changes["earlier"] = {name: getattr(state, name) for name in _FILE_AND_CHOICES}
+        return changes
+
+
+def _can_go_back(state: State) -> bool:
+    return is_uploading(state) and bool(state.earlier) and not _is_usable(table_of(state, ""))
+
+
 @dataclass(frozen=True)
 class _Columns(Picks):
     """None until the visitor chooses, since the file is parsed after the state is made."""
@@ -134,8 +171,16 @@ _READING: dict[str, Any] = {
     "saved": False,
 }
 UPLOAD_CONTROLS: list[Control] = [
-    Upload(
+    _TableFile(
         "file", "CSV, TSV or xlsx file", MAX_FILE_BYTES, ".csv,.tsv,.txt,.xlsx", when=is_uploading
+    ),
+    Memory("earlier", "", lambda _: True, saved=False, lasting=True),
+    Button(
+        "back",
+        "Go back to the last good file",
+        lambda state: state.earlier,
+        enabled=_can_go_back,
+        when=_can_go_back,
     ),
     Choice(
         "sheet",

@@ -2,8 +2,7 @@
 
 import base64
 from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from monocube_viz.figures.chart import Json
@@ -17,6 +16,7 @@ class File:
     name: str
     size: int
     pieces: tuple[bytes, ...] = field(repr=False)
+    readings: dict[str, Any] = field(default_factory=dict, repr=False)  # a cache, freed with it
 
     @property
     def received(self) -> int:
@@ -26,7 +26,7 @@ class File:
     def complete(self) -> bool:
         return self.received == self.size
 
-    @cached_property
+    @property
     def content(self) -> bytes:
         return b"".join(self.pieces)
 
@@ -47,18 +47,20 @@ class Upload(Control):
 
     def move(self, sent: Any, state: State) -> Json:
         if not is_whole(sent["size"], 0, self.most_bytes):
-            held = getattr(state, self.name)
-            raise ValueError(
-                f"“{sent['name']}” has {sent['size']:,} bytes, and the limit is "
-                f"{self.most_bytes / 1e6:,.0f} MB"
-                + (f". The page still shows “{held.name}”" if held else "")
-            )
-        before: File | None = getattr(state, self.name) if sent["offset"] else None
+            limit = f"the limit is {self.most_bytes / 1e6:,.0f} MB"
+            raise self.refusal(f"“{sent['name']}” has {sent['size']:,} bytes, and {limit}", state)
+        held: File | None = getattr(state, self.name)
+        before = held if sent["offset"] and held and not held.complete else None
         pieces = (*(before.pieces if before else ()), base64.b64decode(sent["piece"]))
         file = File(str(sent["name"]), sent["size"], pieces)
         if sent["offset"] != (before.received if before else 0) or file.received > file.size:
             raise ValueError("the upload was interrupted; choose the file again")
-        return {self.name: file}
+        return {self.name: replace(file, pieces=(file.content,)) if file.complete else file}
+
+    def refusal(self, why: str, state: State) -> ValueError:
+        """The error for a file that is turned away, which says that the one before it stays."""
+        held = getattr(state, self.name)
+        return ValueError(f"{why}. The page still shows “{held.name}”" if held else why)
 
     def spec(self, state: State) -> Json:
         file = getattr(state, self.name)

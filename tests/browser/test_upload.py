@@ -59,6 +59,17 @@ def test_a_large_file_is_read_and_one_past_a_limit_is_refused(playground, tmp_pa
     assert "large.csv" in playground.text("filename")
 
 
+def test_a_wrong_file_costs_nothing(playground, tmp_path):
+    upload(playground, tmp_path / "good.csv", b"a,b\n0,1\n1,1\n1,1\n", "3 observations")
+    playground.press("reversed", "Space")
+    before = playground.cube_texts()
+    upload(playground, tmp_path / "short.pdf", b"%PDF", "still shows “good.csv”")
+    assert playground.cube_texts() == before
+    upload(playground, tmp_path / "long.pdf", b"%PDF" * 500_000, "did not work: the file is a PDF")
+    playground.click("Go back to the last good file")
+    assert (playground.text("filename"), playground.cube_texts()) == ("good.csv", before)
+
+
 def test_choosing_a_few_of_many_columns(playground, tmp_path):
     wide = b"0," * 39 + b"1\n" + b"1," * 39 + b"0\n"
     upload(playground, tmp_path / "wide.csv", wide * 3, "at most 24 columns")

@@ -7,11 +7,13 @@ import re
 from base64 import b64encode
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from monocube_viz import lessons
 from monocube_viz.core.distribution import Distribution
 from monocube_viz.estimators.learn import LEARNERS
+from monocube_viz.lessons import upload
 from monocube_viz.panels import progress
 
 COUNTS = "a,b,c,count\n" + "".join(
@@ -36,11 +38,13 @@ class Visitor:
         self.send()
         return self
 
-    def upload(self, text, name="a.csv"):
-        content = text.encode()
-        piece = {"name": name, "size": len(content), "offset": 0, "piece": b64encode(content)}
+    def upload(self, text, name="a.csv", offsets=(0,), piece_bytes=1 << 20):
+        content = text.encode() if isinstance(text, str) else text
         self.live.go_to(self.live.panel.changed(self.live.state, {"source": "upload"}))
-        self.send({"control": "file", "value": piece})
+        for offset in offsets:
+            piece = b64encode(content[offset : offset + piece_bytes])
+            sent = {"name": name, "size": len(content), "offset": offset, "piece": piece}
+            self.send({"control": "file", "value": sent})
         return self
 
     def grid(self, title):
@@ -85,10 +89,50 @@ def test_nothing_of_one_file_stands_under_the_name_of_another():
     assert "“big.csv” has 50,030,000 bytes" in visitor.frame["error"]
     assert (visitor.control("file")["value"], visitor.frame["view"]) == ("a.csv", before)
 
-    visitor.upload('[{"a": 1}]', "b.json")
-    assert "is JSON" in visitor.frame["error"]
-    assert (visitor.control("file")["value"], visitor.frame["view"]) == ("b.json", None)
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('[{"a": 1}]', "is JSON"),
+        ("%PDF" + "x" * 100_000, "not a table"),
+        ("", "is empty"),
+        ("Dear class\nThe exam is on Monday\n", "no column is binary"),
+    ],
+    ids=["JSON", "PDF", "empty", "prose"],
+)
+def test_an_unreadable_file_is_refused_and_changes_nothing(text, cause):
+    visitor = Visitor().upload(COUNTS).set(reversed=["a"])
+    before = visitor.live.state
+    visitor.upload(text, "wrong")
+    assert re.search(f"“wrong”.*{cause}.*still shows “a.csv”", visitor.frame["error"])
+    assert visitor.live.state is before
+    assert visitor.frame["view"]
+
+
+@pytest.mark.parametrize("offsets", [[0], [0, 40_000]], ids=["cut short", "faulty at its end"])
+def test_the_last_good_file_and_its_choices_outlive_a_long_one_that_fails(offsets):
+    visitor = Visitor().upload(COUNTS + "y,n,Mx,3\n")
+    before = visitor.set(strays=True, columns=["a", "b"], reversed=["a"]).frame
+    for _ in range(2):
+        visitor.upload("0,1\n" * 15_000 + '1,"0\n', "b.csv", offsets, 40_000)
+    assert visitor.control("file")["value"] == "b.csv"
     assert "file" not in visitor.send({"control": "download"})
+    visitor.send({"control": visitor.control("back")["name"]})
+    assert (visitor.frame["controls"], visitor.frame["view"]) == (
+        before["controls"],
+        before["view"],
+    )
+
+
+def test_undo_returns_to_a_sheet_with_its_choices(monkeypatch):
+    monkeypatch.setattr(upload, "_SMALL_BYTES", 0)
+    with pd.ExcelWriter(book := io.BytesIO(), engine="openpyxl") as writer:
+        for name in "AB":
+            pd.read_csv(io.StringIO(COUNTS)).to_excel(writer, sheet_name=name, index=False)
+    visitor = Visitor().upload(book.getvalue()).set(sheet="A").set(columns=["b"])
+    before = visitor.frame["view"]
+    visitor.set(sheet="B").send({"undo": True})
+    assert visitor.frame["view"] == before
 
 
 @pytest.mark.parametrize(
