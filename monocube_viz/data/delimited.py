@@ -21,7 +21,8 @@ _UNCLOSED = 'a quotation mark (") in row {} is not closed in that row: remove it
 _NOT_A_TABLE = {
     "JSON": r'\s*(\{\s*"|\[\s*[\[{"]|\[[^\]\n]*,)',
     "a web page or XML": r"\s*<(\?xml|!doctype|html|table)",
-    "not a table in text or xlsx form": r"%pdf|[^\0]*\0",
+    "a PDF, not a table": r"%pdf",
+    "not a table in text or xlsx form, or holds a NUL character": r"[^\0]*\0",
 }
 
 
@@ -43,6 +44,8 @@ def read_delimited(content: bytes) -> Steps[Sheet]:
         text = text[declared.end() :]
     above, text = len(text) - len(text.lstrip("\n")), text.strip("\n")
     separator = declared[1] if declared else max(SEPARATORS, key=lambda s: _plausibility(text, s))
+    if separator == " ":  # NumPy writes "# a b", and the # is not the name of a column
+        text = text.removeprefix("# ")
     header, *body = [row for row in _head(text, separator, HEAD_ROWS) if row] or [[]]
     if len(body) > 2 and all(len(row) == len(header) + 1 and row[-1] for row in body[:3]):
         names = {row[0] for row in body}  # R's write.table leaves their cell out of the header

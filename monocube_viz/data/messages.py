@@ -6,8 +6,8 @@ from collections.abc import Iterable
 class ChoiceError(ValueError):
     """The table has several readings. `argument` settles it; a page words that in its own way."""
 
-    def __init__(self, cause: str, argument: str = "", remedy: str = "") -> None:
-        super().__init__(f"{cause}: {remedy}" if remedy else cause)
+    def __init__(self, cause: str, argument: str, remedy: str) -> None:
+        super().__init__(f"{cause}: {remedy}")
         self.cause, self.argument = cause, argument
 
 

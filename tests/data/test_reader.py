@@ -83,6 +83,8 @@ NAMED = {
     "ones and blanks": text(ROWS, "id,a,b,c", ("", "1"), form="{i},{row}"),
     "tabs": CLEAN.replace(",", "\t"),
     "spaces": CLEAN.replace(",", " "),
+    "savetxt": "# " + CLEAN.replace(",", " "),
+    "numbered under #": text(ROWS, "# a b c", separator=" ", form="{i} {row}"),
     "padding": CLEAN.replace(",", " ,  "),
     "sep line": "sep=;\n" + CLEAN.replace(",", ";"),
     "BOM": CLEAN.encode("utf-8-sig"),
@@ -186,6 +188,7 @@ REFUSED = {
     "damaged": workbook(data=ROWS)[:500],
     "old .xls": b"\xd0\xcf\x11\xe0" + bytes(100),
     "not a table": b"\x89PNG\r\n\x1a\n\0\0\0",
+    "NUL character": CLEAN + "1,1,1\0\n",
     "cannot read a table from this int": 5,
 }
 
