@@ -37,7 +37,7 @@ _ARITHMETIC: dict[str, str | Callable[[re.Match[str]], str]] = {
     r"[{\[]": "(",
     r"[}\]]": ")",
     r"\^": "**",
-    r"(?<=\d) ?\* ?10 ?\*\* ?(\()?([-+]?\d{1,3})(?(1)\))": r"e\2",
+    r"^([-+]?[\d.,]+) ?\* ?10 ?\*\* ?(\()?([-+]?\d{1,3})(?(2)\))$": r"\1e\3",  # it may be rounded
     r"(\d+) (\d+ ?/ ?\d+)": r"(\1+\2)",
     r"\bc ?\((\d{1,3}), ?(\d{1,3})\)": lambda found: str(math.comb(*map(int, found.groups()))),
 }
