@@ -56,7 +56,7 @@ class Control:
 
     def nearest(self, value: Any, state: State) -> Any:
         """What to use once another control has made this value invalid."""
-        return given(self.default, state)
+        return self.tidied(given(self.default, state), state)
 
     def move(self, sent: Any, state: State) -> Json:
         """The changes of state that the browser's input asks for."""

@@ -23,6 +23,9 @@ class Point(Control):
     def allows(self, value: Any, state: State) -> bool:
         return is_whole(value, 0, 2 ** given(self.n, state) - 1)
 
+    def nearest(self, value: Any, state: State) -> Any:
+        return min(super().nearest(value, state) or 0, 2 ** given(self.n, state) - 1)
+
     def on_cube(self, event: int | str, state: State) -> Json:
         if not given(self.when, state):
             return {}
@@ -75,6 +78,9 @@ class PointSet(Point):
         top = 2 ** given(self.n, state) - 1
         valid = isinstance(value, list) and all(is_whole(point, 0, top) for point in value)
         return valid and value == sorted(set(value))
+
+    def nearest(self, value: Any, state: State) -> Any:
+        return given(self.default, state) or []
 
     def on_cube(self, event: int | str, state: State) -> Json:
         if isinstance(event, str) and event not in ("Enter", " "):
