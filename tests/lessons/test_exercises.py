@@ -70,12 +70,10 @@ def test_any_valid_construction_passes_and_the_start_does_not(lesson):
     assert view_of(name, checked=True).verdict == "wrong"
     for verdict, answers in zip(["right", "wrong"], CONSTRUCTIONS[lesson], strict=True):
         for answer in answers:
-            values = {
-                "terms" if lesson == "minterms" else "masses": sorted(answer)
-                if lesson == "minterms"
-                else answer
-            }
-            if lesson == "large-n":
+            values = {"masses": answer}
+            if lesson == "minterms":
+                values = {"terms": sorted(answer)}
+            elif lesson == "large-n":
                 values = {"n": answer[0], "depth": answer[1]}
             view = view_of(name, checked=True, **values)
             assert view.verdict == verdict, (answer, view.caption)

@@ -6,14 +6,8 @@ import numpy as np
 
 from monocube_viz.core.cube import Table
 from monocube_viz.core.distribution import Distribution, total_variation
-from monocube_viz.core.lower_bound import (
-    Far,
-    birthday_bound,
-    mean_weight_excess,
-)
-from monocube_viz.figures.lower_bound import (
-    birthday_chart,
-)
+from monocube_viz.core.lower_bound import Far, birthday_bound, mean_weight_excess
+from monocube_viz.figures.lower_bound import birthday_chart
 from monocube_viz.figures.text import apart, counted, number, percent
 from monocube_viz.lessons.exercises.building import construct_masses
 from monocube_viz.lessons.shared import truth

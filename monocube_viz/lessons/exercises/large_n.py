@@ -11,10 +11,7 @@ from monocube_viz.core.levels import cutoff
 from monocube_viz.core.structure import zero_slack
 from monocube_viz.core.weights import corollary_weights
 from monocube_viz.figures.text import apart, number
-from monocube_viz.lessons.shared import (
-    dimension_slider,
-    one_two_five,
-)
+from monocube_viz.lessons.shared import dimension_slider, one_two_five
 from monocube_viz.panels.controls import Slider, State
 from monocube_viz.panels.exercises import Outcome, Verdict, Working, compute, construct, predict
 

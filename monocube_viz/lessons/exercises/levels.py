@@ -9,11 +9,7 @@ from monocube_viz.core.depths import bad_levels, level_depths
 from monocube_viz.core.slack import slacky_levels
 from monocube_viz.core.subcubes import candidate_subcubes, phi
 from monocube_viz.figures.order import units_cube
-from monocube_viz.figures.subcubes import (
-    error_by_depth_chart,
-    level_stripes,
-    subcube_overlay,
-)
+from monocube_viz.figures.subcubes import error_by_depth_chart, level_stripes, subcube_overlay
 from monocube_viz.figures.text import levels_named, number, percent
 from monocube_viz.lessons.exercises.building import construct_masses
 from monocube_viz.lessons.learners import ErrorParts
@@ -114,13 +110,13 @@ def judge_depth_two_loses(masses: Table) -> Verdict:
     share, x = lost.sum() / masses.sum(), int(lost.argmax())
     candidates, slacky = candidate_subcubes(masses, x, 2), slacky_levels(masses)
     bad = bad_levels(slacky, level_depths(3, 2))
+    on_bad = masses[bad[hamming_weights(3)]].sum() / masses.sum()
     overlay = subcube_overlay(candidates.points[candidates.winner], "its best subcube")
     return Verdict(
         bool(share > 0.5),
         f"φ loses {percent(share)} of the mass, which is {'' if share > 0.5 else 'not '}more than "
-        "half. Bad levels hold "
-        f"{percent(masses[bad[hamming_weights(3)]].sum() / masses.sum())}. No point loses more "
-        f"than {bits(x, 3)}: {number(lost[x], 4)} of its {masses[x]}.",
+        f"half. Bad levels hold {percent(on_bad)}. No point loses more than {bits(x, 3)}: "
+        f"{number(lost[x], 4)} of its {masses[x]}.",
         [units_cube(masses, None, *overlay, level_stripes(slacky, bad))],
     )
 

@@ -44,12 +44,10 @@ def flipped_by_hand(state: State) -> Working:
 
 
 def judge_majority_misleads(masses: Table) -> Verdict:
-    sample = Sample.from_counts(masses)
-    flips, mask = best_flips(sample), majority_flips(masses)
-    by_majority = distance_to_monotone(Distribution(flip(masses, mask)))
-    tied = any(low.sum() == high.sum() for low, high in edge_ends(masses))
-    if tied:
+    if any(low.sum() == high.sum() for low, high in edge_ends(masses)):
         return Verdict(False, "Some column is 1 exactly half of the time, so it has no majority.")
+    flips = best_flips(Sample.from_counts(masses))
+    by_majority = distance_to_monotone(Distribution(flip(masses, majority_flips(masses))))
     left, least = apart(round(by_majority, 9), round(flips.distance, 9))
     return Verdict(
         by_majority > flips.distance + 1e-9,

@@ -8,11 +8,7 @@ from monocube_viz.figures.hasse import Links
 from monocube_viz.figures.order import units_cube
 from monocube_viz.figures.style import FOCUS
 from monocube_viz.figures.text import levels_named
-from monocube_viz.figures.zeroing import (
-    beneath_cube,
-    points_beneath,
-    slack_cube,
-)
+from monocube_viz.figures.zeroing import beneath_cube, points_beneath, slack_cube
 from monocube_viz.lessons.exercises.building import construct_masses
 from monocube_viz.lessons.shared import small_monotone
 from monocube_viz.panels.controls import State

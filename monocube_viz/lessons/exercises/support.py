@@ -4,20 +4,12 @@ import numpy as np
 
 from monocube_viz.core.cube import Table, bits
 from monocube_viz.core.sample import Sample
-from monocube_viz.core.support import (
-    expected_covered_share,
-    is_well_behaved,
-    support_share,
-)
-from monocube_viz.estimators.support import (
-    covered_points,
-)
+from monocube_viz.core.support import expected_covered_share, is_well_behaved, support_share
+from monocube_viz.estimators.support import covered_points
 from monocube_viz.figures.hasse import Mark, counts_cube
 from monocube_viz.figures.order import units_cube
 from monocube_viz.figures.style import BAD, PHI_HAT
-from monocube_viz.figures.support import (
-    covering_cube,
-)
+from monocube_viz.figures.support import covering_cube
 from monocube_viz.figures.text import counted, percent
 from monocube_viz.lessons.exercises.building import construct_masses
 from monocube_viz.lessons.shared import truth

@@ -7,10 +7,7 @@ from monocube_viz.core.distribution import Distribution
 from monocube_viz.estimators.nearest import distance_to_monotone, nearest_monotone
 from monocube_viz.estimators.tester import check_monotone
 from monocube_viz.figures.order import units_cube
-from monocube_viz.figures.testing import (
-    evidence_cube,
-    nearest_cube,
-)
+from monocube_viz.figures.testing import evidence_cube, nearest_cube
 from monocube_viz.figures.text import counted, number
 from monocube_viz.lessons.exercises.building import construct_masses, over_a_half
 from monocube_viz.lessons.shared import truth
@@ -39,6 +36,7 @@ def one_heavy_edge(state: State) -> Table:
 def distance_by_hand(state: State) -> Working:
     masses = one_heavy_edge(state)
     moved, rho = (masses[0] - masses[2]) // 2, Distribution(masses)
+    share = moved / masses.sum()
     return Working(
         float(distance_to_monotone(rho)),
         f"Moving {counted(moved, 'unit')} from 00 to 01 levels the falling edge: "
@@ -46,9 +44,7 @@ def distance_by_hand(state: State) -> Working:
         "The distance is the least share of all the mass that must move to mend the falling edge.",
         {
             moved: "That is in units. Divide by the total mass.",
-            2
-            * moved
-            / masses.sum(): "That moves the whole gap, but each unit moved closes two units of it.",
+            2 * share: "That moves the whole gap, but each unit moved closes two units of it.",
         },
         [units_cube(masses), nearest_cube(masses, nearest_monotone(rho).table)],
     )

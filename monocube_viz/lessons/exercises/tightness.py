@@ -8,12 +8,7 @@ from monocube_viz.core import families
 from monocube_viz.core.cube import Table
 from monocube_viz.core.depths import depth_schedule
 from monocube_viz.core.levels import tail_sizes
-from monocube_viz.core.tightness import (
-    bias_of,
-    error_floors,
-    threshold_biases,
-    threshold_weights,
-)
+from monocube_viz.core.tightness import bias_of, error_floors, threshold_biases, threshold_weights
 from monocube_viz.figures.text import apart, number, percent
 from monocube_viz.figures.tightness import contest_chart
 from monocube_viz.lessons.exercises.building import construct_masses
@@ -86,13 +81,11 @@ def judge_maximum_helps(masses: Table) -> Verdict:
     if allowed < 1e-12:
         return Verdict(False, "That is the uniform distribution: both numbers are 0.")
     right, (shown, half) = lost < allowed / 2 - 1e-12, apart(lost, round(allowed / 2, 12))
-    return Verdict(
-        right,
-        f"Its bias is {shown}, which is {'' if right else 'not '}under {half}, half of the "
-        f"weighted mean."
-        + " They are equal when all the edges under each point tie."
-        * bool(np.isclose(lost, allowed)),
-    )
+    under = "under" if right else "not under"
+    reason = f"Its bias is {shown}, which is {under} {half}, half of the weighted mean."
+    if np.isclose(lost, allowed):
+        reason += " It is the whole of that mean when all the edges under each point tie."
+    return Verdict(right, reason)
 
 
 EXERCISES = [
