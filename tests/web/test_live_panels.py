@@ -8,7 +8,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from harness.driving import ShownPanel, open_lesson, wait_for_formulas
+from harness.driving import ShownPanel, copy_link, open_lesson, wait_for_formulas
 from harness.visiting import at_rest, press, python_is, visit
 from monocube_viz.hosts.course import notebooks_directory, page_names
 from monocube_viz.hosts.web.pages import html_name
@@ -27,12 +27,6 @@ def assert_as_native(panel, *moves, notebook=SLACK):
     caption, *_ = finished(Page(COURSE[notebook], notebook), panel.name, moves)
     panel.settle()
     expect(panel.root.locator(".mc-caption")).to_have_js_property("drawn", caption)
-
-
-def copied_link(page):
-    press(page, "Copy link")
-    expect(page.get_by_label("Link", exact=True)).to_be_visible()
-    return page.get_by_label("Link", exact=True).input_value()
 
 
 def test_every_page_goes_live_and_the_runtime_is_fetched_once(page, site):
@@ -70,16 +64,25 @@ def test_moves_made_before_python_arrives_are_kept(page, site):
     assert_as_native(zeroing, {"control": "step", "value": 1})
 
 
+def test_a_frozen_view_is_shown_whole_once_python_is_there(page, site):
+    notebook = "05-levels.ipynb"
+    visit(page, site.url + html_name(notebook))
+    shadows = ShownPanel(page, "shadows")
+    shadows.press("depth", "End")
+    assert_as_native(shadows, {"control": "depth", "value": 99}, notebook=notebook)
+    expect(shadows.root.locator(".mc-canvas svg").first).to_be_visible()
+
+
 def test_a_link_goes_from_the_app_to_here_and_back(page, site, app):
     slack = ShownPanel(page, "slack")
     open_lesson(page, app, "slack")
     slack.press("n", "End")
-    visit(page, site.url + "04-slack.html#" + copied_link(page).partition("#")[2])
+    visit(page, site.url + "04-slack.html#" + copy_link(page).partition("#")[2])
     assert_as_native(slack, LARGER)
     wait_for_formulas(page)
     slack.click_point(7)
     slack.press("point", "+")
-    open_lesson(page, app, "slack", "#" + copied_link(page).partition("#")[2])
+    open_lesson(page, app, "slack", "#" + copy_link(page).partition("#")[2])
     assert_as_native(slack, LARGER, {"cube": 7}, {"cube": "+"})
 
 

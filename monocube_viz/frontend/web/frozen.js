@@ -16,6 +16,7 @@ export function frozenFrames({ states, figures, presets, reset }) {
     canMove: states.length > 1,
     hasControls: states.some(({ frame }) => frame.controls.length),
     hasInertControls: states.some(({ frame }) => !frame.controls.every(isMovable)),
+    fingerprints: states.flatMap(({ fingerprint }) => fingerprint ?? []),
     present: () => frameAt(at),
     isAt: (fingerprint) => Boolean(fingerprint) && states[at].fingerprint === fingerprint,
     // Makes the moves, if all of them lead to frozen states.
@@ -24,7 +25,7 @@ export function frozenFrames({ states, figures, presets, reset }) {
       at = end ?? at;
       return end !== undefined;
     },
-    // Python's frame, with the finished view in place of its own if the state is a frozen one.
+    // Python's frame. In a frozen state it gets the view from here, and Python need not compute one.
     // `lack` tells of a package that Python wanted and could not get.
     completed(frame, { fingerprint, lack }) {
       const known = fingerprint ? states.findIndex((state) => state.fingerprint === fingerprint) : -1;

@@ -77,7 +77,7 @@ export function livePanel(place, address, absent) {
   let send = null;
   let answeredEarly = null;
   const flush = () => {
-    send(unsent);
+    send({ ...unsent, frozen: frames.fingerprints });
     unsent = { moves: [] };
   };
   const show = (answer, frame) =>

@@ -6,17 +6,20 @@
 
 import hashlib
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 from monocube_viz.figures.chart import Json
+from monocube_viz.hosts.snapshot import Snapshot, assign
 from monocube_viz.hosts.web.browser import packages
 from monocube_viz.panels.controls import State
+from monocube_viz.panels.live import LivePanel
 from monocube_viz.panels.own import YOURS, Own
 from monocube_viz.panels.page import TOOLBAR, Lesson, Page, Request
 from monocube_viz.panels.panel import Panel
+from monocube_viz.panels.view import View
 
 _JUPYTER_HOST = "monocube_viz.hosts.jupyter.lesson"
 
@@ -27,6 +30,19 @@ def fingerprint(panel: Panel, state: State) -> str | None:
     return None if YOURS in values else hashlib.sha256(repr(values).encode()).hexdigest()[:12]
 
 
+class WebPanel(LivePanel):
+    """Leaves the view empty in a state whose frozen frame the page holds, and will show."""
+
+    frozen: Collection[str] = ()  # the fingerprints of those states, as each request names them
+
+    @property
+    def fingerprint(self) -> str | None:
+        return fingerprint(self.panel, self.state)
+
+    def advance(self) -> View:
+        return View([], "") if self.fingerprint in self.frozen else super().advance()
+
+
 class WebLesson(Page):
     """`lesson["zeroing"]` displays as a panel, and the lesson itself as its toolbar."""
 
@@ -34,7 +50,9 @@ class WebLesson(Page):
         super().__init__(lesson, notebook, own)
         self.host = host
         self.shared["page"] = f"page-{host.pages}"  # the same at export and in the browser
-        self._frozen_at = {name: self._fingerprint(name) for name in self.live}
+        self._panels = {name: WebPanel(p.panel, p.state.own) for name, p in self.live.items()}
+        self.live.update(self._panels)
+        self._frozen_at = {name: panel.fingerprint for name, panel in self._panels.items()}
 
     def __getitem__(self, name: str) -> "Shown":
         if name not in self.live:
@@ -44,22 +62,21 @@ class WebLesson(Page):
     def _ipython_display_(self) -> None:
         self.host.show(Shown(self, TOOLBAR))
 
-    def _fingerprint(self, name: str) -> str | None:
-        return fingerprint(self.live[name].panel, self.live[name].state)
-
     def answer_panel(self, name: str, request: Request) -> Json:
+        panel = self._panels[name]
+        panel.frozen = request.get("frozen", ())
         self._frozen_at.pop(name, None)
         with packages.failures() as failures:
             answer = super().answer_panel(name, request)
         if failures:
             answer["lack"] = f"{failures[0]} The presets work without it."
-        return answer | {"fingerprint": self._fingerprint(name)}
+        return answer | {"fingerprint": panel.fingerprint}
 
     def publish(self) -> None:
         """A panel that still shows its frozen frame is computed only once its state changes."""
         super().publish()
         for name, listen in self.listeners.items():
-            if name in self._frozen_at and self._frozen_at[name] != self._fingerprint(name):
+            if name in self._frozen_at and self._frozen_at[name] != self._panels[name].fingerprint:
                 listen(self.answer_panel(name, {}))
 
 
@@ -75,15 +92,13 @@ class Shown:
         return self.page.toolbar_spec() if self.name == TOOLBAR else self.page.spec(self.name)
 
     @property
-    def state(self) -> Json:
+    def state(self) -> Mapping[str, Any]:
         """The values of the controls. Assigning some of them moves those controls."""
-        return self.page.live[self.name].values
+        return Snapshot(self.page.live[self.name].values)
 
     @state.setter
     def state(self, values: Mapping[str, Any]) -> None:
-        live, before = self.page.live[self.name], self.state
-        changes = {k: new for k, new in values.items() if k not in before or new != before[k]}
-        live.go_to(live.panel.changed(live.state, changes))
+        assign(self.page.live[self.name], values)
         self.page.publish()
 
     def answer(self, request: Request) -> Json:
