@@ -72,6 +72,34 @@ def test_work_moves_to_another_browser_and_replaces_nothing_unasked(browser, sit
         assert "raise NotImplementedError" in field.input_value()
 
 
+def test_work_that_the_browser_will_not_keep_still_downloads(page, homework):
+    page.evaluate("() => { Storage.prototype.setItem = () => { throw Error('full'); }; }")
+    homework.locator("textarea").fill("a night's work")
+    expect(homework).to_contain_text("Download it before you leave")
+    saved = json.loads(download(page, "Download all my work").read_text())
+    assert list(saved["cells"].values()) == ["a night's work"]
+
+
+def test_a_formula_that_cannot_be_typeset_holds_up_no_other(browser, site):
+    with browser.new_page() as page:  # the missing file is a console error
+        page.goto(site.url + "homework.html")
+        answer = page.locator(".answer-cell textarea").first
+        with page.expect_response("**/amsmath.js", timeout=PATIENCE):
+            answer.fill(r"$\require{amsmath}$")
+        answer.fill("$h < n$")
+        expect(page.locator(".answer-preview mjx-mi")).to_have_count(2, timeout=30_000)
+
+
+def test_a_cell_stopped_before_it_began_still_runs_for_those_below(page, site, homework):
+    site.gate.clear()
+    first = page.locator(".code-cell").first
+    first.locator("textarea").fill("mine = 7")
+    press(first, "Run")
+    press(first, "Stop")
+    site.gate.set()
+    assert run(homework, "mine").strip() == "7"
+
+
 def test_two_tabs_share_one_text_and_typing_indents(page, site, homework):
     other = page.context.new_page()
     other.goto(site.url + "homework.html")

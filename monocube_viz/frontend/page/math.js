@@ -31,7 +31,8 @@ function enqueue(block) {
     await new Promise((resolve) => setTimeout(resolve));
     // Voila's front end has a MathJax of its own, which would take a stylesheet of the usual name.
     globalThis.MathJax.startup.output.constructor.STYLESHEETID = "prose-formulas";
-    await globalThis.MathJax.typesetPromise([block]);
+    // It fails if a formula asks for a package that is not here, and the next block must go on.
+    await globalThis.MathJax.typesetPromise([block]).catch(reportError);
     block.querySelectorAll("mjx-container[display], table, pre").forEach((x) => overflow.observe(x));
     block.removeAttribute("aria-busy");
   });

@@ -1,19 +1,18 @@
 // What the browser keeps from page to page: the visitor's own distribution, and solved exercises.
 
-// `store` is "localStorage" or "sessionStorage". Where the browser forbids them, nothing is kept.
-export function slot(store, name) {
-  const attempt = (act) => {
-    try {
-      return act(globalThis[store], `monocube-${name}`);
-    } catch {
-      return null;
-    }
-  };
-  return {
-    read: () => attempt((storage, key) => JSON.parse(storage.getItem(key))),
-    write: (value) => attempt((storage, key) => storage.setItem(key, JSON.stringify(value))),
-  };
+// `store` is "localStorage" or "sessionStorage". Gives null if that is full, or the browser forbids it.
+export function inStorage(store, use) {
+  try {
+    return use(globalThis[store]);
+  } catch {
+    return null;
+  }
 }
+
+export const slot = (store, name) => ({
+  read: () => inStorage(store, (storage) => JSON.parse(storage.getItem(`monocube-${name}`))),
+  write: (value) => inStorage(store, (storage) => storage.setItem(`monocube-${name}`, JSON.stringify(value))),
+});
 
 // A distribution that came in a link or file lasts for this tab, and does not replace an edited one.
 const [edited, borrowed] = [slot("localStorage", "own"), slot("sessionStorage", "own")];

@@ -8,12 +8,14 @@ export function runner(runtime, cells) {
   let queue = [];
   let runs = 0;
   const seen = new Map(); // each cell's text, when this Python was last given it
-  const stopped = new Map();
+  const stopped = new Map(); // edits that had to be stopped, and would hang the cells below them
+  let runningEdit = null;
   const end = (words) => {
     python?.stop();
     python = null;
     seen.clear();
-    if (queue[0]?.isEdited?.()) stopped.set(queue[0], queue[0].text()); // or it would hang those below
+    if (runningEdit !== null) stopped.set(queue[0], runningEdit);
+    runningEdit = null;
     for (const cell of cells) cell.orphan?.();
     for (const cell of queue.splice(0)) cell.say?.(words, false);
   };
@@ -26,7 +28,9 @@ export function runner(runtime, cells) {
     if ((await warm().run("start", "")) === null) return;
     for (let cell; (cell = queue[0]); queue = queue.slice(1)) {
       const show = cell.begin?.(python) ?? (() => {});
+      runningEdit = cell.isEdited?.() ? cell.text() : null;
       if ((await python.run(`run-${++runs}`, cell.text(), cell.title, show)) === null) return;
+      runningEdit = null;
       cell.say?.("", false);
     }
   };

@@ -1,24 +1,25 @@
 // A reader's own work: kept in the browser, and downloaded or loaded as a file.
 import { button, make, saveFile } from "../panel/dom.js";
-import { keepSolved, solved } from "../panel/memory.js";
+import { inStorage, keepSolved, solved } from "../panel/memory.js";
 
 const PREFIX = "monocube-cell:";
 const FORMAT = "monocube-work";
 const MOST_BYTES = 5_000_000; // about what a browser keeps for one site
 const followers = new Map();
+const unkept = new Map(); // texts that the browser would not keep, so that they can still be downloaded
 
-const inStorage = (use, otherwise) => {
-  try {
-    return use(localStorage);
-  } catch {
-    return otherwise; // it is full, or the browser forbids it
-  }
-};
+const read = (key) => (unkept.has(key) ? unkept.get(key) : inStorage("localStorage", (storage) => storage.getItem(PREFIX + key)));
 
-const read = (key) => inStorage((storage) => storage.getItem(PREFIX + key), null);
-
-const write = (key, text) =>
-  inStorage((storage) => (text === null ? storage.removeItem(PREFIX + key) : storage.setItem(PREFIX + key, text), true), false);
+// Returns whether the browser has kept it.
+function write(key, text) {
+  unkept.set(key, text);
+  inStorage("localStorage", (storage) => {
+    if (text === null) storage.removeItem(PREFIX + key);
+    else storage.setItem(PREFIX + key, text);
+    unkept.delete(key);
+  });
+  return !unkept.has(key);
+}
 
 export const isKept = (key) => read(key) !== null;
 
@@ -30,8 +31,8 @@ export function keptText(key, follow) {
 }
 
 function allWork() {
-  const names = inStorage((storage) => Object.keys(storage), []).filter((name) => name.startsWith(PREFIX));
-  const keys = names.map((name) => name.slice(PREFIX.length)).sort();
+  const names = (inStorage("localStorage", Object.keys) ?? []).filter((name) => name.startsWith(PREFIX));
+  const keys = [...names.map((name) => name.slice(PREFIX.length)), ...unkept.keys()].filter(isKept).sort();
   return { format: FORMAT, version: 1, solved: solved(), cells: Object.fromEntries(keys.map((key) => [key, read(key)])) };
 }
 
