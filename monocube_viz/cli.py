@@ -123,7 +123,7 @@ def run(options: argparse.Namespace) -> None:
         from monocube_viz.hosts.app.server import serve
 
         serve(
-            options.notebooks,
+            options.notebooks.expanduser(),
             options.host,
             options.port,
             browser=not options.no_browser,
@@ -134,9 +134,14 @@ def run(options: argparse.Namespace) -> None:
 
 
 def main() -> None:
+    app = parser()
     defaults = argparse.Namespace(host="127.0.0.1", port=8866, no_browser=False)
+    options = app.parse_args(namespace=defaults)
+    for name in ("notebooks", "max_pages", "base_url", "public_host"):
+        if options.command and getattr(options, name) != app.get_default(name):
+            app.error(f"--{name.replace('_', '-')} is for the app, not for {options.command}")
     try:
-        run(parser().parse_args(namespace=defaults))
+        run(options)
     except (ValueError, OSError) as error:
         sys.exit(f"monocube: {error}")
     except KeyboardInterrupt:

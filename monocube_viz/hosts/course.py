@@ -48,8 +48,15 @@ def belongs_to_course(notebook: Mapping[str, Any]) -> bool:
     return "monocube" in notebook["metadata"]
 
 
+def check_outside(source: Path, target: Path) -> None:
+    """A folder inside the notebooks would be taken for a part of them, and copied into itself."""
+    if source.resolve() in target.resolve().parents:
+        raise ValueError(f"{target} is inside the course's own notebooks; choose another folder")
+
+
 def copy_missing(source: Path, target: Path) -> None:
     """Copy the files that `target` lacks. Whatever it already has is the student's own."""
+    check_outside(source, target)
     target.mkdir(parents=True, exist_ok=True)
     for original in source.glob("[!._]*"):
         copy = target / original.name

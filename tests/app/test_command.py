@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 from harness.serving import running_app
 from harness.visitor import fetch
-from monocube_viz.cli import main, parser
+from monocube_viz.cli import parser
 from monocube_viz.hosts.app import system
 from monocube_viz.hosts.course import copy_missing, notebooks_directory, page_names
 
@@ -78,16 +78,20 @@ def test_a_folder_without_the_course_is_a_one_line_error(tmp_path):
     assert result.stderr == f"monocube: there is no index.ipynb in {tmp_path}\n"
 
 
-def test_a_failed_export_is_a_one_line_error(tmp_path, monkeypatch):
-    def export_course(directory, live, scipy):
-        raise OSError(f"{directory.name} is taken")
-
-    monkeypatch.setitem(
-        sys.modules, "monocube_viz.hosts.web", Namespace(export_course=export_course)
+@pytest.mark.parametrize("command", ["copy", "export"])
+def test_a_folder_inside_the_course_is_a_one_line_error(command):
+    inside = notebooks_directory() / "mine"
+    result = monocube(command, inside)
+    assert result.stderr == (
+        f"monocube: {inside} is inside the course's own notebooks; choose another folder\n"
     )
-    monkeypatch.setattr(sys, "argv", ["monocube", "export", str(tmp_path / "site")])
-    with pytest.raises(SystemExit, match=r"^monocube: site is taken$"):
-        main()
+    assert not inside.exists()
+
+
+def test_edited_notebooks_are_not_passed_over_in_silence(course, tmp_path):
+    result = monocube("--notebooks", course, "export", tmp_path)
+    assert "--notebooks is for the app, not for export" in result.stderr
+    assert not any(tmp_path.iterdir())
 
 
 def test_copying_keeps_edits_and_restores_what_is_missing(course, tmp_path):

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from monocube_viz.hosts.course import LANDING_PAGE, notebooks_directory, page_names
+from monocube_viz.hosts.course import LANDING_PAGE, check_outside, notebooks_directory, page_names
 from monocube_viz.hosts.web.assets import handouts, shared_files
 from monocube_viz.hosts.web.folder import check_writable, write_folder
 from monocube_viz.hosts.web.pages import Site, html_name
@@ -17,6 +17,7 @@ def export_course(directory: Path, live: bool = False, scipy_from: str | None = 
     if scipy_from is not None and not live:
         raise ValueError("--scipy is for the live edition: add --live")
     directory, source = directory.expanduser(), notebooks_directory()
+    check_outside(source, directory)
     notebooks = page_names(source)
     if live:
         notebooks += [name for name in handouts(source) if name.endswith(".ipynb")]
