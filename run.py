@@ -9,6 +9,8 @@ python3 run.py bench [TOPICS]    run the benchmarks; --quick shortens them
 The first run installs what it needs into .venv, beside this file.
 """
 
+from __future__ import annotations  # so that an old Python gets as far as saying so
+
 import hashlib
 import os
 import signal
@@ -24,12 +26,12 @@ PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 MODULES = {"test": "pytest", "bench": "benchmarks"}
 
 
-def step(*command):
+def step(*command: str | Path) -> None:
     if subprocess.call([str(part) for part in command], cwd=ROOT, stdout=sys.stderr):
         sys.exit("Setting up .venv failed, for the reason above. The next run tries again.")
 
 
-def set_up(extra):
+def set_up(extra: str) -> None:
     """Install the project, unless this pyproject.toml has been installed from this folder."""
     recipe = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()[:16]
     done = VENV / f"installed-{recipe}-{extra}"
@@ -48,7 +50,7 @@ def set_up(extra):
     done.touch()
 
 
-def hand_over(module, arguments):
+def hand_over(module: str, arguments: list[str]) -> None:
     """Become the command, so that Ctrl-C and other signals go straight to it."""
     command = [str(PYTHON), "-m", module, *arguments]
     if os.name != "nt":
@@ -57,7 +59,7 @@ def hand_over(module, arguments):
     sys.exit(subprocess.call(command))
 
 
-def main(arguments):
+def main(arguments: list[str]) -> None:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit(f"Monocube needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
     if arguments in (["-h"], ["--help"]):

@@ -7,6 +7,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from harness.visiting import press
 from monocube_viz.hosts.course import notebooks_directory, page_names
 from monocube_viz.hosts.web.pages import html_name
 from monocube_viz.lessons import COURSE, start
@@ -14,10 +15,6 @@ from monocube_viz.lessons import COURSE, start
 
 def settle(page):
     page.wait_for_selector('[aria-busy="true"]', state="detached")
-
-
-def press(panel, name):
-    panel.get_by_role("button", name=name, exact=True).click()
 
 
 @pytest.fixture

@@ -76,11 +76,8 @@ def test_a_package_loads_when_it_is_first_needed(page, with_scipy):
         assert site.count("scipy") == site.count("pandas") == 0
         panel = ShownPanel(page, "mine")
         panel.press("solve", "Space", "Space", "Space")
-        assert (panel.text("caption"), site.count("scipy"), site.count("pandas")) == (
-            "solved",
-            1,
-            0,
-        )
+        assert panel.text("caption") == "solved"
+        assert (site.count("scipy"), site.count("pandas")) == (1, 0)
         assert run(page.locator(".code-cell"), "import pandas\npandas.WORDS").strip() == "'framed'"
     assert "Terms of six" in (with_scipy / runtime.FOLDER / "six.LICENSE.txt").read_text()
 

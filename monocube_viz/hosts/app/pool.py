@@ -28,14 +28,8 @@ class LessonKernelSpecs(KernelSpecManager):
     """Always our kernel in this environment, whatever other kernels the machine has."""
 
     def get_kernel_spec(self, kernel_name: str) -> KernelSpec:
-        argv = [
-            sys.executable,
-            "-P",
-            "-m",
-            "monocube_viz.hosts.app.kernel",
-            "-f",
-            "{connection_file}",
-        ]
+        module = "monocube_viz.hosts.app.kernel"
+        argv = [sys.executable, "-P", "-m", module, "-f", "{connection_file}"]
         return KernelSpec(argv=argv, language="python", env=dict.fromkeys(ONE_THREAD, "1"))
 
 
