@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import monocube_viz as mc
+from monocube_viz.figures.large_n import lower_bound_exponent
 from tests.proofs.cube import level_symbols, schedule_symbols
 from tests.proofs.displays import settles
 
@@ -76,3 +77,10 @@ def test_the_levels_above_the_middle():
         h = np.arange(ceil(n / 2), n + 1)
         i, q = h - h[0], level_symbols(n)[-1]
         yield {"n": n, "h": h, "i": i, "j": h[:-1], "r": i[:-1], "q_h": q[h]}
+
+
+def test_theorem_4_passes_exact_uniformity_in_the_hundreds():
+    """As the prose says of the lesson's last picture."""
+    under = [n for n in range(10, 5000) if lower_bound_exponent(n) <= np.log2(n)]
+    assert under == list(range(10, under[-1] + 1))
+    assert 200 < under[-1] < 1000
