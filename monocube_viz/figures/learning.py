@@ -87,7 +87,7 @@ def ranked_candidates_chart(averages: Table, level: int) -> Chart:
     return Chart(
         f"The candidates at one point of level {level}",
         f"{counted(count, 'candidate')}, from {number(ranked[0])} to {number(ranked[-1])}.",
-        Axis("candidates, from worst to best", 0.3, count + 0.7, ticks={1: "1", count: str(count)}),
+        Axis("candidates, least first", 0.3, count + 0.7, ticks={1: "1", count: str(count)}),
         _LIFT_AXIS,
         [
             bars(places[:-1], ranked[:-1], NEUTRAL, "average frequency"),

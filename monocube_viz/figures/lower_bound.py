@@ -21,7 +21,8 @@ ROWS_SHOWN = 16
 def samples_chart(draws: Draws, revealed: bool) -> Chart:
     """The first samples as rows of pixels; once revealed, with the bits that were forced to 1."""
     first = draws.first(min(ROWS_SHOWN, len(draws.subcubes)))
-    count, layers = len(first.subcubes), [raster(first.rows, Role("faint"), "a 1")]
+    ones = Role("faint") if revealed else NEUTRAL  # they fade behind the forced bits
+    count, layers = len(first.subcubes), [raster(first.rows, ones, "a 1")]
     summary = f"{counted(count, 'row')} of {draws.n:,} bits, with {first.rows.sum():,} ones."
     if revealed:
         rows, columns = np.nonzero(first.corners)

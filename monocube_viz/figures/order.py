@@ -33,11 +33,17 @@ def violation(masses: Table) -> str:
 
 
 def lighter_above(masses: Table) -> tuple[tuple[int, int], str] | None:
-    """In a monotone table, a point and a lighter one on a higher level, and that in words."""
+    """In a monotone table, a point and a lighter one on a higher level, and that in words.
+
+    Of the lightest points it names the last, which has none of the others above it.
+
+    >>> lighter_above(np.arange(16) % 2)[0]  # 1000 and 0111
+    (1, 14)
+    """
     n = dimension(masses)
     levels = hamming_weights(n)
     for h in range(n):
-        low, high = np.flatnonzero(levels == h), np.flatnonzero(levels > h)
+        low, high = np.flatnonzero(levels == h), np.flatnonzero(levels > h)[::-1]
         if masses[low].max() > masses[high].min():
             pair = int(low[masses[low].argmax()]), int(high[masses[high].argmin()])
             heavy, light = (f"{bits(x, n)} (mass {masses[x]})" for x in pair)

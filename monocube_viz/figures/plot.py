@@ -119,15 +119,13 @@ def _zeroing(zeroing: Zeroing[Any]) -> list[Chart | Hasse]:
         return [_levels_chart(before, RHO, "ρ", (after, zeroing.kept))]
     rho, f = (getattr(each, "table", each) for each in (zeroing.rho, zeroing.f))
     total = rho.sum() or 1  # the lessons' figures are scaled for a distribution
-    slacks, thresholds = zeroing.log_average_slack, zeroing.log_thresholds
-    scaled = Zeroing(
-        rho / total,
-        f / total,
-        zeroing.weights,
-        zeroing.zeta / total,
-        slacks - np.log(total),
-        thresholds - np.log(total),
-        zeroing.kept,
+    scaled = replace(
+        zeroing,
+        rho=rho / total,
+        f=f / total,
+        zeta=zeroing.zeta / total,
+        log_average_slack=zeroing.log_average_slack - np.log(total),
+        log_thresholds=zeroing.log_thresholds - np.log(total),
     )
     cube = replace(process_cube(scaled, done), title="f")
     return [cube, slack_chart(scaled, done), *([budget_chart(scaled, done)] if scaled.zeta else [])]

@@ -157,7 +157,7 @@ def charge_charts(weights: Table, level: int, spoilt: Table, top: float) -> list
             Axis("weight R_{h}", 0, top),
             [
                 shade([(level - 0.5, level + 0.5)], NEUTRAL, f"level {level}"),
-                line(h, weights, F, "R_{h}", steps=True),
+                line(h, weights, Role(F.hue), "R_{h}", steps=True),
             ],
         ),
     ]

@@ -48,7 +48,7 @@ def estimates_chart(
         [
             upright(reached, GUIDE, ""),
             across(truth, RHO, "true support"),
-            line(sizes, expected, PHI, "expected"),
+            line(sizes, expected, PHI, "expected cover"),
             *spread(sizes[:count], distinct, HISTOGRAM, "distinct"),
             *spread(sizes[:count], chao, CHAO, "Chao1"),
             *spread(sizes[:count], covered, PHI_HAT, "covered"),

@@ -38,8 +38,9 @@ EDGES_SHOWN = 40
 VERDICTS = {
     "close to monotone": PHI,
     "not monotone": BAD,
-    "undecided": replace(NEUTRAL, dash="2 3"),
+    "undecided": NEUTRAL,
 }
+_GUESS = replace(HISTOGRAM, hue="ink")  # grey is lost on a bar
 
 
 def distances_bar(check: MonotonicityCheck | None, true_gap: float | None = None) -> Chart:
@@ -62,8 +63,8 @@ def distances_bar(check: MonotonicityCheck | None, true_gap: float | None = None
             bars([1, 3], [second, second], RHO, "bound on ρ to ρ̂"),
             bars([2, 3], [third, third], F, "ρ̂ to monotone", base=[0, second]),
             across(check.epsilon, BOUND, "ε"),
-            *([] if true_gap is None else [dots([1], [true_gap], FOCUS, "truth")]),
-            dots([1], [check.histogram_distance], HISTOGRAM, "histogram's guess", size=11),
+            *([] if true_gap is None else [dots([0.85], [true_gap], FOCUS, "true ρ to ρ̂")]),
+            dots([1.15], [check.histogram_distance], _GUESS, "histogram's guess", size=11),
         ],
     )
 

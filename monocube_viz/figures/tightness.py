@@ -26,7 +26,7 @@ from monocube_viz.figures.style import (
     Role,
     colour,
 )
-from monocube_viz.figures.text import counted, greatest, number, percent
+from monocube_viz.figures.text import counted, greatest, number, percent, rounded
 
 LOWEST_SHARE = -60
 OURS = "ours, unrefereed"
@@ -119,9 +119,9 @@ def two_guarantees_chart(curves: Mapping[Look, Sequence[Guarantee]], span: Seque
     layers, crossings = [across(0, BOUND, "N = 2ⁿ")], []
     for (role, label), found in curves.items():
         layers.append(line([g.n for g in found], [g.log2_share for g in found], role, label))
-        first = [g for g in found if g.is_sublinear][:1]
-        layers.append(dots([g.n for g in first], [g.log2_share for g in first], role, "", 12))
-        crossings += [f"{label}, from n = {number(g.n, 2)}" for g in first]
+        if first := next((g for g in found if g.is_sublinear), None):
+            layers.append(dots([first.n], [first.log2_share], role, "", 12))
+            crossings.append(f"{label}, from n ≈ {number(float(rounded(np.array(first.n), 2)))}")
     return Chart(
         "One estimator, two guarantees",
         f"Fewer than 2ⁿ samples are enough: {'; '.join(crossings) or 'still to be worked out'}.",

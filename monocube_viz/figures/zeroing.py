@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from monocube_viz.core.cube import Table, bits, dimension, hamming_weights, level_sums
-from monocube_viz.core.levels import level_averages, level_masses, level_sizes
+from monocube_viz.core.cube import Table, bits, dimension, hamming_weights
+from monocube_viz.core.levels import level_averages
 from monocube_viz.core.slack import slack, slacky_levels
 from monocube_viz.core.structure import Zeroing
 from monocube_viz.figures.axes import Axis, level_axis
@@ -56,9 +56,11 @@ def process_cube(zeroing: Zeroing[Table], done: int) -> Hasse:
         F,
         zeroing.rho.max(),
     )
+    label = "has slack" if done >= n else "has slack, as far as “next”"
+    found = Mark((slack(f) > 0) & (hamming_weights(n) <= done), FOCUS, label)
     return replace(
         cube,
-        marks=[Mark((slack(f) > 0) & (hamming_weights(n) <= done), FOCUS, "has slack")] * (n <= 6),
+        marks=[found] if n <= 6 else [],
         stripes=[
             Stripe(kept, F, "kept", "kept"),
             Stripe([done] * (done <= n), FOCUS, "next", "next"),
@@ -110,18 +112,18 @@ def slack_chart(zeroing: Zeroing[Table], done: int) -> Chart:
 def budget_chart(zeroing: Zeroing[Table], done: int) -> Chart:
     """The two running totals that the lemma bounds, each as a share of its bound."""
     h = np.arange(done)
-    lost = 100 * zeroing.removed_by_level.cumsum()[:done] / zeroing.zeta
-    spent = 100 * (zeroing.weights * zeroing.kept).cumsum()[:done]
+    lost = zeroing.removed_by_level.cumsum()[:done] / zeroing.zeta
+    spent = (zeroing.weights * zeroing.kept).cumsum()[:done]
     return Chart(
         "The two budgets",
-        f"{percent(lost.max(initial=0) / 100)} of ζ is lost, "
-        f"and the kept weight is {number(spent.max(initial=0) / 100)}.",
+        f"{percent(lost.max(initial=0))} of ζ is lost, "
+        f"and the kept weight is {number(spent.max(initial=0))}.",
         level_axis(zeroing.n),
         Axis("% of the budget used", -3, 106),
         [
             across(100, BOUND, "limit"),
-            line(h, lost, NEUTRAL, "mass lost", markers=True),
-            line(h, spent, F, "weight kept", markers=True),
+            line(h, 100 * lost, NEUTRAL, "mass lost", markers=True),
+            line(h, 100 * spent, F, "weight kept", markers=True),
         ],
     )
 
@@ -133,11 +135,11 @@ def two_sides_charts(zeroing: Zeroing[Table], estimate: Table) -> list[Chart]:
     axis = Axis("level average × 2ⁿ", 0, 1.15 * unit * rho.max())
     true = line(h, unit * level_averages(rho), RHO, "ρ")
     proof = line(h, unit * level_averages(zeroing.table), F, "f", markers=True, steps=True)
-    learnt = line(h, unit * level_sums(estimate) / level_sizes(n), PHI_HAT, "estimate", True)
+    learnt = line(h, unit * level_averages(estimate), PHI_HAT, "estimate", True)
     return [
         Chart(
             "The proof: made from ρ and ζ",
-            f"f keeps {percent(level_masses(zeroing.table).sum())} of the mass.",
+            f"f keeps {percent(zeroing.table.sum())} of the mass.",
             level_axis(n),
             axis,
             [true, proof],

@@ -77,10 +77,8 @@ def test_observation_3_1():
 @settles("4c", "4d")
 def test_lemma_1_2():
     for rng, n, rho in monotone_cases(80, largest=6):
-        (h, _, tails, q), weights = (
-            level_symbols(n),
-            rng.random(n + 1) * rng.integers(2, size=n + 1),
-        )
+        h, _, tails, q = level_symbols(n)
+        weights = rng.random(n + 1) * rng.integers(2, size=n + 1)
         f = np.array(algorithms.zero_slack(rho, weights, n))
         s = averages(slack(f), n)
         assert mc.is_monotone(f)
