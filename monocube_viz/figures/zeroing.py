@@ -56,7 +56,7 @@ def process_cube(zeroing: Zeroing[Table], done: int) -> Hasse:
         F,
         zeroing.rho.max(),
     )
-    label = "has slack" if done >= n else "has slack, as far as “next”"
+    label = "has slack" if done >= n else "slack so far"
     found = Mark((slack(f) > 0) & (hamming_weights(n) <= done), FOCUS, label)
     return replace(
         cube,
