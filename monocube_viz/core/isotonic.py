@@ -1,6 +1,4 @@
-"""Least-squares isotonic regression on the cube's order, and the minimum cuts it rests on."""
-
-from typing import Any
+"""Least-squares isotonic regression on the cube's order, exactly."""
 
 import numpy as np
 
@@ -14,14 +12,9 @@ from monocube_viz.core.relaxation import (
     relax,
     separate_groups,
 )
-from monocube_viz.core.stepwise import Steps, part, stepwise
+from monocube_viz.core.stepwise import Steps, at_share, part, stepwise
+from monocube_viz.core.upsets import cut_dimension, edges_above, edges_among, heaviest_upset
 
-# SciPy's maximum flow works in 32 bits and wraps in silence. An arc and its reverse must fit.
-FLOW_BITS = 29
-LARGEST_ARC = 2**30 - 1
-UNCUTTABLE = 2**62
-
-MAX_CUT_DIMENSION = 20
 # Relaxing first pays in a large cube, unless few of its points lie above a positive value.
 LEAST_RELAXED_DIMENSION, LEAST_RELAXED_SHARE = 11, 1 / 16
 
@@ -58,12 +51,11 @@ def _settled_by_flow(
     flow = Flow(flow.lower[real], flow.upper[real], flow.amounts[real])
     moved = values + np.bincount(flow.upper, flow.amounts, len(values))
     moved -= np.bincount(flow.lower, flow.amounts, len(values))
-    yield 1.0
-    group = separate_groups(moved, flow, lower, upper)
+    group = yield from at_share(separate_groups(moved, flow, lower, upper), 1)
     sums = np.bincount(group, values)
     means = (sums / np.bincount(group))[group]
-    yield 1.0
-    return group, means, level_groups(group, moved - means, flow, 1e-13 * sums)[group]
+    level = yield from at_share(level_groups(group, moved - means, flow, 1e-13 * sums), 1)
+    return group, means, level[group]
 
 
 def _by_cuts(values: Table, block: Points, lower: Points, upper: Points) -> Steps[Table]:
@@ -76,12 +68,12 @@ def _by_cuts(values: Table, block: Points, lower: Points, upper: Points) -> Step
     fit, points, pool = np.zeros(len(values)), np.arange(len(values)), np.arange(len(values))
     low, high = np.zeros(len(points)), np.full(len(points), float(values.max(initial=0)))
     while len(points):
-        yield 1 - len(points) / len(values)
+        yield (done := 1 - len(points) / len(values))
         sizes, sums = np.bincount(pool), np.bincount(pool, values[points])
         block = (np.cumsum(np.bincount(block) > 0) - 1)[block]
         means, excess = _means_and_excess(sizes, sums, block, values.dtype.kind != "f")
         fit[points] = means[pool]
-        above = heaviest_upset(excess, lower, upper)
+        above = yield from at_share(heaviest_upset.steps(excess, lower, upper), done)
         is_split = (np.bincount(block, above) % np.bincount(block) > 0)[block]
         low, high = np.where(above, means, low), np.where(above, high, means)
         inner = np.flatnonzero((above[lower] == above[upper]) & is_split[lower])
@@ -130,79 +122,3 @@ def _distinct_edges(lower: Points, upper: Points) -> tuple[Points, Points]:
     keys = np.sort((lower.astype(np.int64) << 32 | upper)[lower != upper])
     keys = keys[np.diff(keys, prepend=-1) > 0]
     return (keys >> 32).astype(np.intp), (keys & 0xFFFFFFFF).astype(np.intp)
-
-
-def heaviest_upset(weights: Points, lower: Points, upper: Points) -> Table:
-    """The smallest set of greatest weight that holds upper[e] whenever it holds lower[e].
-
-    The weights are whole numbers whose absolute values sum to less than 2⁶¹. No edge is repeated.
-
-    >>> heaviest_upset(np.array([-1, 3, -2]), np.array([0, 1]), np.array([1, 2])).tolist()
-    [False, True, True]
-    """
-    gains = weights > 0
-    if not (gains[lower] > gains[upper]).any():
-        return gains
-    residual = _network(weights, lower, upper)
-    unsent = int(weights[gains].sum())
-    while unsent:  # send the leading bits of the flow, then what the cut still has room for
-        shift = max(0, unsent.bit_length() - FLOW_BITS)
-        flow, reached = _flow_and_cut(residual, shift)
-        if shift == 0:
-            break
-        residual = residual - flow.astype(np.int64) * (1 << shift)
-        unsent = int(reached @ (residual @ ~reached))
-    return reached[:-2]
-
-
-def edges_among(chosen: Table, lower: Points, upper: Points) -> tuple[Points, Points]:
-    """The edges with both ends chosen, with the chosen points renumbered from 0."""
-    number = np.cumsum(chosen) - 1
-    kept = np.flatnonzero(chosen[lower] & chosen[upper])
-    return number[lower[kept]], number[upper[kept]]
-
-
-def cut_dimension(n: int) -> int:
-    """The dimension n, if minimum cuts on its cube are within the limit."""
-    if n > MAX_CUT_DIMENSION:
-        raise ValueError(
-            f"an exact monotone fit at n = {n} would take too long: the limit is "
-            f"n = {MAX_CUT_DIMENSION}. Use fewer coordinates, or the default learner"
-        )
-    return n
-
-
-def edges_above(chosen: Table) -> tuple[Points, Points]:
-    """The lower and the upper ends of the edges that go up from the chosen points."""
-    points = np.flatnonzero(chosen)
-    lowers = [points[:0]] + [points[points & 1 << i == 0] for i in range(dimension(chosen))]
-    uppers = [points[:0]] + [lower | 1 << i for i, lower in enumerate(lowers[1:])]
-    return np.concatenate(lowers), np.concatenate(uppers)
-
-
-def _network(weights: Points, lower: Points, upper: Points) -> Any:
-    """Gains flow from a source, up the edges, to losses and on to a sink: the last two nodes."""
-    from scipy.sparse import csr_array
-
-    source, sink = len(weights), len(weights) + 1
-    gains, losses = np.flatnonzero(weights > 0), np.flatnonzero(weights < 0)
-    tails = np.concatenate([lower, losses, np.full(len(gains), source)], dtype=np.int32)
-    heads = np.concatenate([upper, np.full(len(losses), sink), gains], dtype=np.int32)
-    room = np.concatenate(
-        [np.full(len(lower), UNCUTTABLE, np.int64), -weights[losses], weights[gains]]
-    )
-    return csr_array((room, (tails, heads)), shape=(sink + 1, sink + 1))
-
-
-def _flow_and_cut(network: Any, shift: int) -> tuple[Any, Table]:
-    """A maximum flow in units of 2^shift, and the nodes that the source can still reach."""
-    from scipy.sparse import csr_array
-    from scipy.sparse.csgraph import breadth_first_order, maximum_flow
-
-    source = network.shape[0] - 2
-    room = np.minimum(network.data >> shift, LARGEST_ARC).astype(np.int32)
-    coarse = csr_array((room, network.indices, network.indptr), shape=network.shape)
-    flow = maximum_flow(coarse, source, source + 1).flow
-    reached = np.zeros(source + 2, bool)
-    reached[breadth_first_order(coarse - flow, source, return_predecessors=False)] = True
-    return flow, reached

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from monocube_viz.core.cube import Points, Table, dimension
-from monocube_viz.core.stepwise import Steps
+from monocube_viz.core.stepwise import Steps, Work
 
 MOMENTUM = 0.97
 CALM_SWEEPS = 4  # the last ones, without momentum
@@ -88,7 +88,7 @@ def _ends(table: Table, turned: Table) -> Iterator[tuple[Table, Table]]:
             yield halves[:, 0], halves[:, 1]
 
 
-def separate_groups(moved: Table, flow: Flow, lower: Points, upper: Points) -> Points:
+def separate_groups(moved: Table, flow: Flow, lower: Points, upper: Points) -> Work[Points]:
     """Each point's group, which can be fitted alone. `moved` is the table after the flow.
 
     If no flow leaves a group, its exact fit lies within the range that `moved` has on it. So join
@@ -96,6 +96,7 @@ def separate_groups(moved: Table, flow: Flow, lower: Points, upper: Points) -> P
     """
     group = _components(len(moved), flow.lower, flow.upper)
     while True:
+        yield
         low, high = np.full((2, group.max() + 1), [[np.inf], [-np.inf]])
         np.minimum.at(low, group, moved)
         np.maximum.at(high, group, moved)
@@ -106,7 +107,7 @@ def separate_groups(moved: Table, flow: Flow, lower: Points, upper: Points) -> P
         group = _components(len(low), starts[doubtful], ends[doubtful])[group]
 
 
-def level_groups(group: Points, excess: Table, flow: Flow, rounding: Table) -> Table:
+def level_groups(group: Points, excess: Table, flow: Flow, rounding: Table) -> Work[Table]:
     """For each group, whether the flow proves that its exact fit is constant.
 
     `excess` is what each point still holds over its group's mean. An edge that carries more than
@@ -114,6 +115,7 @@ def level_groups(group: Points, excess: Table, flow: Flow, rounding: Table) -> T
     """
     lower, upper, amounts, count = flow.lower, flow.upper, flow.amounts, len(rounding)
     while True:
+        yield
         doubt = np.bincount(group, np.abs(excess), count) / 2 + rounding
         sure = np.flatnonzero(amounts > doubt.take(group).take(lower))
         if not len(sure):

@@ -12,6 +12,7 @@ Result = TypeVar("Result")
 Returned = TypeVar("Returned", covariant=True)
 Arguments = ParamSpec("Arguments")
 Steps = Generator[float, None, Result]
+Work = Generator[None, None, Result]  # it pauses often, and does not know how much is left
 
 SILENT_SECONDS = 2.0
 _quiet = ContextVar("quiet", default=False)
@@ -80,5 +81,15 @@ def part(steps: Steps[Result], start: float, stop: float) -> Steps[Result]:
     try:
         while True:
             yield start + (stop - start) * next(steps)
+    except StopIteration as end:
+        return cast(Result, end.value)
+
+
+def at_share(work: Generator[object, None, Result], share: float) -> Steps[Result]:
+    """The work as steps, all at one share of the whole."""
+    try:
+        while True:
+            next(work)
+            yield share
     except StopIteration as end:
         return cast(Result, end.value)

@@ -12,6 +12,7 @@ from functools import lru_cache
 import numpy as np
 
 from monocube_viz.core.cube import Table, dimension
+from monocube_viz.core.stepwise import Steps, part, stepwise
 
 MAX_WORK = 15 * 10**10  # bytes of partial sums: about half a minute
 BYTES_PER_POINT = 48  # six tables of floats, which with the result and NumPy's buffers makes eight
@@ -27,7 +28,8 @@ def subcube_cost(n: int, depth: int) -> int:
     return sum(_subcube_counts(n, depth))
 
 
-def heaviest_subcubes(table: Table, depth: int) -> Table:
+@stepwise
+def heaviest_subcubes(table: Table, depth: int) -> Steps[Table]:
     """At each x, the largest sum of the table over a subcube [y, x] of dimension min(depth, |x|).
 
     >>> heaviest_subcubes(np.array([1, 2, 1, 4]), 1).tolist()
@@ -38,7 +40,7 @@ def heaviest_subcubes(table: Table, depth: int) -> Table:
     spare = (BYTES_PER_POINT - 2 * dtype.itemsize) * len(table)  # less the sums and their halves
     scratch = min(max(spare, SCRATCH_BYTES[0]), SCRATCH_BYTES[1])
     sums = table.astype(dtype)
-    _maximize(sums, depth, scratch // dtype.itemsize)
+    yield from _maximize(sums, depth, scratch // dtype.itemsize)
     return sums
 
 
@@ -59,7 +61,7 @@ def _check_cost(n: int, depth: int, itemsize: int) -> None:
         )
 
 
-def _maximize(table: Table, depth: int, scratch: int) -> None:
+def _maximize(table: Table, depth: int, scratch: int) -> Steps[None]:
     """Overwrite the table with its heaviest subcubes, in pieces that fit in the scratch space."""
     n = dimension(table)
     depth = min(depth, n)
@@ -67,12 +69,14 @@ def _maximize(table: Table, depth: int, scratch: int) -> None:
         return
     if _footprint(n, depth) <= scratch:
         _maximize_matrix(table.reshape(-1, 1 << _column_coordinates(n)), depth)
+        yield 1.0
         return
     lower, upper = table.reshape(2, -1)
     both = lower + upper
-    _maximize(both, depth - 1, scratch)
-    _maximize(lower, depth, scratch)
-    _maximize(upper, depth, scratch)
+    half = subcube_cost(n - 1, depth) / subcube_cost(n, depth)
+    yield from part(_maximize(lower, depth, scratch), 0, half)
+    yield from part(_maximize(upper, depth, scratch), half, 2 * half)
+    yield from part(_maximize(both, depth - 1, scratch), 2 * half, 1)
     np.maximum(upper, both, out=upper)
 
 

@@ -14,6 +14,7 @@ from monocube_viz.core.depths import level_depths
 from monocube_viz.core.distribution import Distribution
 from monocube_viz.core.monotone import as_monotone_profile
 from monocube_viz.core.profile import LN2, Profile
+from monocube_viz.core.stepwise import Steps, finish, part
 from monocube_viz.core.subcube_sums import heaviest_subcubes
 
 MAX_PROFILE_DEPTH = 1000  # 2ᵈ must fit in a float
@@ -37,12 +38,12 @@ def phi(rho: object, depths: ArrayLike) -> Profile | Table:
     array([1. , 1.5, 1. , 3. , 1. , 2.5, 2. , 6.5])
     """
     if isinstance(rho, Profile):
-        return _phi_of_profile(as_monotone_profile(rho), level_depths(rho.n, depths))
+        return finish(_phi_of_profile(as_monotone_profile(rho), level_depths(rho.n, depths)), "phi")
     table = as_table(rho)
-    return best_averages(table, level_depths(dimension(table), depths))
+    return finish(best_averages(table, level_depths(dimension(table), depths)), "phi")
 
 
-def best_averages(table: Table, depths: Table) -> Table:
+def best_averages(table: Table, depths: Table) -> Steps[Table]:
     """φ of a checked table, given the depths in use. Costs one kernel run per distinct depth."""
     n = dimension(table)
     whole = depths == np.arange(n + 1)  # these levels have one candidate: all that lies beneath
@@ -50,20 +51,21 @@ def best_averages(table: Table, depths: Table) -> Table:
     runs[runs < depths] = n
     # The dearest run goes first, so that a refusal comes at once. Depth n is a single sweep.
     dearest, *others = sorted(set(runs.tolist()), key=lambda depth: (depth == n, -depth))
-    sums = _heaviest(table, dearest)
-    for depth in others:
-        sums = np.where((runs == depth)[hamming_weights(n)], _heaviest(table, depth), sums)
+    sums = yield from part(_heaviest(table, dearest), 0, 0.7 if others else 1)
+    for k, depth in enumerate(others):
+        more = yield from part(_heaviest(table, depth), 1 - 0.3 / 2**k, 1 - 0.15 / 2**k)
+        sums = np.where((runs == depth).take(hamming_weights(n)), more, sums)
     averages = np.exp2(-depths).take(hamming_weights(n))
     return np.asarray(np.multiply(averages, sums, out=averages))
 
 
-def _heaviest(table: Table, depth: int) -> Table:
+def _heaviest(table: Table, depth: int) -> Steps[Table]:
     if depth == dimension(table):
         return sum_beneath(table.astype(float))
-    return heaviest_subcubes(table, depth)
+    return (yield from heaviest_subcubes.steps(table, depth))
 
 
-def _phi_of_profile(rho: Profile, depths: Table) -> Profile:
+def _phi_of_profile(rho: Profile, depths: Table) -> Steps[Profile]:
     """Σ_j C(d,j) 2⁻ᵈ ρ(h − j) by Pascal's rule, on ratios to ρ(h) so that nothing underflows."""
     deepest = whole_number(depths.max(), "the depth on a profile", 0, MAX_PROFILE_DEPTH)
     logs = rho.log_density
@@ -76,6 +78,7 @@ def _phi_of_profile(rho: Profile, depths: Table) -> Profile:
     for d in range(1, deepest + 1):
         sums[1:] += falls[1:] * sums[:-1]
         chosen[by_depth[d]] = sums[by_depth[d]]
+        yield d / deepest
     return Profile(logs + np.minimum(np.log(chosen) - depths * LN2, 0))
 
 

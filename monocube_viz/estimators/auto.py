@@ -10,8 +10,8 @@ from monocube_viz.core.checks import Seed
 from monocube_viz.core.cube import Table, edge_runs
 from monocube_viz.core.distribution import Distribution
 from monocube_viz.core.sample import Sample, as_sample
-from monocube_viz.core.stepwise import Steps, part
-from monocube_viz.estimators.contest import Contest, Entry, paced
+from monocube_viz.core.stepwise import Steps, at_share, part
+from monocube_viz.estimators.contest import Contest, Entry
 from monocube_viz.estimators.mesh import Observed, whole_pieces
 from monocube_viz.estimators.models import FREE_MODELS, MODELS
 from monocube_viz.estimators.refutation import refutation
@@ -86,7 +86,7 @@ def learn_blend(sample: Sample, seed: Seed = 0, refuted: str | None = None) -> S
     contest = Contest(observed, rng)
     weights = yield from part(contest.run(MODELS | FREE_MODELS if refuted else MODELS), 0, 0.7)
     for entry in weights:
-        yield from paced(entry.advance(len(contest.trainings)), 0.7)
+        yield from at_share(entry.advance(len(contest.trainings)), 0.7)
     table = yield from part(_tabulated(contest, weights, mask), 0.8, 1)
     for lower, upper in () if refuted else edge_runs(table):  # this only mends rounding
         np.maximum(upper, lower, out=upper)

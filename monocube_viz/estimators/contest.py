@@ -3,20 +3,18 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from math import ceil
-from typing import cast
 
 import numpy as np
 from numpy.random import Generator
 
 from monocube_viz.core.cube import Table
-from monocube_viz.core.stepwise import Result, Steps, part
+from monocube_viz.core.stepwise import Steps, Work, at_share, part
 from monocube_viz.estimators.mesh import Density, Observed, Training, lay_mesh
 from monocube_viz.estimators.models import HEAD_STARTS, REFINEMENTS, UNREFINED
 from monocube_viz.estimators.models.fitting import (
     Fits,
     Model,
     Refinement,
-    Work,
     mixture_weights,
 )
 
@@ -98,9 +96,11 @@ class Contest:
         for folds in range(1, len(self.held_out) + 1):
             start, stop = 1 - 0.5 ** (folds - 1), 1 - 0.5**folds  # each fold has fewer entries
             for done, entry in enumerate(entries):
-                yield from paced(entry.advance(folds), start + (stop - start) * done / len(entries))
+                yield from at_share(
+                    entry.advance(folds), start + (stop - start) * done / len(entries)
+                )
             entries = [entry for entry in entries if entry.densities]
-            standing = yield from paced(self._judge(rivals + entries, folds), stop)
+            standing = yield from at_share(self._judge(rivals + entries, folds), stop)
             entries = [entry for entry in entries if entry in standing.hopeful]
         return standing
 
@@ -159,16 +159,6 @@ class Contest:
         for index, training in enumerate(self.trainings):
             yield from base.advance(index + 1)
             yield (yield from refine(training, base.densities[index], self.rng))
-
-
-def paced(work: Work[Result], share: float) -> Steps[Result]:
-    """The work as steps, all at one share of the whole."""
-    try:
-        while True:
-            next(work)
-            yield share
-    except StopIteration as end:
-        return cast(Result, end.value)
 
 
 def _best_mixture(counts: Table, rows: Table) -> Work[Table]:

@@ -7,7 +7,7 @@ from monocube_viz.core.cube import Table, level_sums
 from monocube_viz.core.depths import level_depths
 from monocube_viz.core.levels import level_sizes
 from monocube_viz.core.sample import Sample, as_sample
-from monocube_viz.core.stepwise import Steps
+from monocube_viz.core.stepwise import Steps, at_share
 from monocube_viz.core.subcube_sums import subcube_cost
 from monocube_viz.core.subcubes import best_averages
 
@@ -31,12 +31,14 @@ def choose_depths(sample: Sample, seed: Seed = 0) -> Steps[Table]:
     level_counts = sample.level_counts
     emphasis = level_sizes(n) / (level_counts + 1)
     scores: list[Table] = []
-    for depth in _affordable_depths(n):
-        scores.append(np.mean([_score(*split, depth, emphasis) for split in splits], axis=0))
+    for depth in (affordable := _affordable_depths(n)):
+        done = subcube_cost(n, depth - 1) / subcube_cost(n, affordable[-1])
+        scores.append(np.zeros((3, n + 1)))
+        for split in splits:
+            scores[-1] += (yield from at_share(_score(*split, depth, emphasis), done)) / len(splits)
         depths = _descend(np.array(scores))
         if level_counts[depths == depth].sum() < WORTH_GOING_DEEPER * sample.size:
             break
-        yield subcube_cost(n, depth) / subcube_cost(n, _affordable_depths(n)[-1])
     return level_depths(n, depths)
 
 
@@ -44,9 +46,9 @@ def _affordable_depths(n: int) -> list[int]:
     return [depth for depth in range(n + 1) if subcube_cost(n, depth) <= MAX_TRIAL_COST]
 
 
-def _score(training: Sample, held_out: Sample, depth: int, emphasis: Table) -> Table:
+def _score(training: Sample, held_out: Sample, depth: int, emphasis: Table) -> Steps[Table]:
     """Per level: the estimate's sum, its sum of squares, and its overlap with held-out samples."""
-    estimate = best_averages(training.counts, level_depths(training.n, depth))
+    estimate = yield from best_averages(training.counts, level_depths(training.n, depth))
     squares, overlap = level_sums(estimate**2), level_sums(estimate * held_out.counts)
     return np.array([level_sums(estimate), emphasis * squares, emphasis * overlap / held_out.size])
 

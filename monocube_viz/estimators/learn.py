@@ -48,7 +48,7 @@ def learn(
     if depths is not None:
         if method != "subcube":
             raise ValueError(f"only the method 'subcube' takes depths, not {method!r}")
-        return subcube_fit(sample, depths)
+        return (yield from subcube_fit(sample, depths))
     found = method(sample) if callable(method) else one_of(LEARNERS, method, "method")(sample, seed)
     if isinstance(found, Generator):
         found = yield from found

@@ -12,10 +12,10 @@ import numpy as np
 
 from monocube_viz.core.cube import Points, dimension, upward_closure
 from monocube_viz.core.distribution import Distribution, total_variation
-from monocube_viz.core.isotonic import cut_dimension, edges_above, edges_among, heaviest_upset
 from monocube_viz.core.monotone import is_monotone
 from monocube_viz.core.sample import Sample
 from monocube_viz.core.stepwise import Steps, part, stepwise
+from monocube_viz.core.upsets import cut_dimension, edges_above, edges_among, heaviest_upset
 
 # Noise is about as often up as down, so the search usually ends near ½. These get there quickly.
 FIRST_PRICES = Fraction(2, 5), Fraction(1, 2), Fraction(3, 5)
@@ -81,12 +81,13 @@ def _best_at_price(
     target, least, most = ranks[points], light[points], heavy[points]
     found = np.zeros_like(points)
     for bit in reversed(range(length := int(most.max()).bit_length())):
-        yield 1 - (bit + 1) / length
+        yield (done := 1 - (bit + 1) / length)
         trial = found | 1 << bit
         above = trial <= least
         free = ~above & (trial <= most)
         profit = price.denominator * (target >= trial)[free] - price.numerator
-        above[free] = heaviest_upset(profit, *edges_among(free, lower, upper))
+        cut = heaviest_upset.steps(profit, *edges_among(free, lower, upper))
+        above[free] = yield from part(cut, done, done + 1 / length)
         found[above] = trial[above]
         uncut = np.flatnonzero(above[lower] == above[upper])
         lower, upper = lower[uncut], upper[uncut]

@@ -12,12 +12,13 @@ from monocube_viz.core.cube import Table
 from monocube_viz.core.depths import depth_schedule, level_depths
 from monocube_viz.core.distribution import Distribution
 from monocube_viz.core.sample import Sample, as_sample
-from monocube_viz.core.stepwise import Steps, part
+from monocube_viz.core.stepwise import Steps, part, stepwise
 from monocube_viz.core.subcubes import best_averages
 from monocube_viz.estimators.depth_choice import choose_depths
 
 
-def subcube_estimate(sample: Sample, depths: ArrayLike) -> Table:
+@stepwise
+def subcube_estimate(sample: Sample, depths: ArrayLike) -> Steps[Table]:
     """φ̂: at each x, the largest average frequency on a subcube [y, x] of dimension min(L, |x|).
 
     This is Theorem 1's raw table, which need not sum to 1 or be monotone. It takes
@@ -31,7 +32,7 @@ def subcube_estimate(sample: Sample, depths: ArrayLike) -> Table:
     array([0.125 , 0.1875, 0.125 , 0.375 ])
     """
     counts = as_sample(sample).counts
-    averages = best_averages(counts, level_depths(sample.n, depths))
+    averages = yield from best_averages(counts, level_depths(sample.n, depths))
     averages /= sample.size
     return averages
 
@@ -57,9 +58,9 @@ class SubcubeFit(Distribution):
         return f"SubcubeFit(n={self.n}, depths={self.depths}, raw_mass={self.raw_mass:.4g})"
 
 
-def subcube_fit(sample: Sample, depths: ArrayLike) -> SubcubeFit:
+def subcube_fit(sample: Sample, depths: ArrayLike) -> Steps[SubcubeFit]:
     """The subcube estimate as a distribution."""
-    raw = subcube_estimate(sample, depths)
+    raw = yield from subcube_estimate.steps(sample, depths)
     return SubcubeFit(raw, level_depths(sample.n, depths), sample.columns)
 
 
@@ -72,11 +73,12 @@ def paper_peak(n: int) -> int:
     return math.ceil(math.pow(n, 0.2))
 
 
-def learn_as_in_paper(sample: Sample, _: Seed = 0) -> SubcubeFit:
+def learn_as_in_paper(sample: Sample, _: Seed = 0) -> Steps[SubcubeFit]:
     """The learner of Theorem 1: its depth schedule, whatever the sample says."""
     return subcube_fit(sample, depth_schedule(sample.n, paper_peak(sample.n)))
 
 
 def learn_subcube(sample: Sample, seed: Seed = 0) -> Steps[SubcubeFit]:
     """The subcube estimate at the depths that held-out samples choose."""
-    return subcube_fit(sample, (yield from part(choose_depths(sample, seed), 0, 0.8)))
+    depths = yield from part(choose_depths(sample, seed), 0, 0.8)
+    return (yield from part(subcube_fit(sample, depths), 0.8, 1))

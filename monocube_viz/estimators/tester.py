@@ -8,9 +8,9 @@ import numpy as np
 
 from monocube_viz.core.checks import Seed, one_of, proper_fraction
 from monocube_viz.core.distribution import Distribution, total_variation
-from monocube_viz.core.isotonic import cut_dimension
 from monocube_viz.core.sample import Sample, as_sample
 from monocube_viz.core.stepwise import Steps, part, stepwise
+from monocube_viz.core.upsets import cut_dimension
 from monocube_viz.estimators.auto import learn_blend
 from monocube_viz.estimators.closeness import distance_bound, draw_without_replacement
 from monocube_viz.estimators.evidence import Evidence, find_evidence

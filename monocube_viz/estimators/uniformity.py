@@ -67,7 +67,8 @@ class PaperDistance(UniformDistance):
     level_terms: Table = field(repr=False)
 
 
-def paper_distance(sample: Sample, epsilon: float = 0.2, depth: int = 3) -> PaperDistance:
+@stepwise
+def paper_distance(sample: Sample, epsilon: float = 0.2, depth: int = 3) -> Steps[PaperDistance]:
     """½·(share of samples with |z| ≥ h₀) + ½ Σ |φ̂(x) − 2⁻ⁿ| over |x| < h₀ (Theorem 3).
 
     At small n the upward bias of a maximum makes the number poor. The defaults are ours.
@@ -82,7 +83,8 @@ def paper_distance(sample: Sample, epsilon: float = 0.2, depth: int = 3) -> Pape
     """
     n, depth = as_sample(sample).n, whole_number(depth, "the depth")
     h0 = cutoff(n, proper_fraction(epsilon, "ε") / 2)
-    gaps = level_sums(np.abs(subcube_estimate(sample, min(depth, n)) - 2.0**-n))
+    raw = yield from subcube_estimate.steps(sample, min(depth, n))
+    gaps = level_sums(np.abs(raw - 2.0**-n))
     terms = read_only(np.append(gaps[:h0], sample.level_counts[h0:] / sample.size) / 2)
     body, tail = float(terms[:h0].sum()), float(terms[h0:].sum())
     tau = float(tail_shares(n)[h0])
@@ -107,7 +109,7 @@ def distance_to_uniform(
     False
     """
     if method == "paper":
-        return paper_distance(sample)
+        return (yield from paper_distance.steps(sample))
     learned = yield from learn.steps(sample, method, seed)
     estimate = float((learned.table - 2.0**-learned.n).clip(min=0).sum())
     if not isinstance(learned, Blend):

@@ -120,7 +120,7 @@ class Study:
 
     def _measure_the_histogram(self) -> Steps[None]:
         self.to_monotone = yield from distance_to_monotone.steps(self.coded)
-        self.raw_distance = paper_distance(self.coded).estimate
+        self.raw_distance = (yield from paper_distance.steps(self.coded)).estimate
 
 
 # Samples compare by identity, and the playground hands out the same one each time.

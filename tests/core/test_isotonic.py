@@ -8,8 +8,9 @@ from harness.solvers import isotonic_by_qp
 from monocube_viz.core import families
 from monocube_viz.core import isotonic as module
 from monocube_viz.core.cube import hamming_weights
-from monocube_viz.core.isotonic import edges_above, heaviest_upset, isotonic
+from monocube_viz.core.isotonic import isotonic
 from monocube_viz.core.monotone import is_monotone
+from monocube_viz.core.upsets import edges_above, heaviest_upset
 
 
 @pytest.fixture(params=["cuts alone", "relaxed first"])

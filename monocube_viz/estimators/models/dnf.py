@@ -6,8 +6,9 @@ import numpy as np
 from numpy.random import Generator
 
 from monocube_viz.core.cube import Table, max_beneath, upward_closure
+from monocube_viz.core.stepwise import Work
 from monocube_viz.estimators.mesh import Density, Mesh, Training, looked_up
-from monocube_viz.estimators.models.fitting import Fits, Work, average
+from monocube_viz.estimators.models.fitting import Fits, average
 from monocube_viz.estimators.models.terms import Window, price_of, truth_tables
 
 ROUNDS_TO_JUDGE, ROUNDS_TO_KEEP = 4, 20

@@ -1,17 +1,16 @@
 """What the models share: their shape, the likelihood, and Newton's method with lower bounds."""
 
 import math
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 
 from monocube_viz.core.cube import Table
-from monocube_viz.core.stepwise import Result
+from monocube_viz.core.stepwise import Work
 from monocube_viz.estimators.mesh import Density, Mesh, Training
 
-Work = Generator[None, None, Result]  # it pauses often, and does not know how much is left
 Fits = Iterator[Density | None]
 Model = Callable[[Sequence[Training], np.random.Generator], Fits]
 Refinement = Callable[[Training, Density, np.random.Generator], Work[Density]]

@@ -6,8 +6,9 @@ import numpy as np
 from numpy.random import Generator
 
 from monocube_viz.core.cube import Table
+from monocube_viz.core.stepwise import Work
 from monocube_viz.estimators.mesh import Mesh, Training
-from monocube_viz.estimators.models.fitting import Fits, Work, mixture_weights
+from monocube_viz.estimators.models.fitting import Fits, mixture_weights
 from monocube_viz.estimators.models.terms import (
     RATE,
     Formula,

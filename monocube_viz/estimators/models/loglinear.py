@@ -7,8 +7,9 @@ import numpy as np
 from numpy.random import Generator
 
 from monocube_viz.core.cube import Table
+from monocube_viz.core.stepwise import Work
 from monocube_viz.estimators.mesh import Density, Mesh, Training, flat
-from monocube_viz.estimators.models.fitting import Family, Fits, Logs, Work, likeliest_in
+from monocube_viz.estimators.models.fitting import Family, Fits, Logs, likeliest_in
 from monocube_viz.estimators.models.terms import (
     RATE,
     Formula,

@@ -8,8 +8,9 @@ import numpy as np
 from numpy.random import Generator
 
 from monocube_viz.core.cube import Table
+from monocube_viz.core.stepwise import Work
 from monocube_viz.estimators.mesh import Density, Mesh, Training
-from monocube_viz.estimators.models.fitting import Fits, Logs, Peak, Work, average, likeliest_in
+from monocube_viz.estimators.models.fitting import Fits, Logs, Peak, average, likeliest_in
 
 MOST_UNITS = 5
 USUAL_WEIGHT = 2.4

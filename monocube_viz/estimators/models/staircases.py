@@ -7,8 +7,9 @@ from numpy.random import Generator
 
 from monocube_viz.core.cube import Table
 from monocube_viz.core.levels import level_sizes
+from monocube_viz.core.stepwise import Work
 from monocube_viz.estimators.mesh import Density, Training
-from monocube_viz.estimators.models.fitting import Fits, Work
+from monocube_viz.estimators.models.fitting import Fits
 
 STAIRS = 20
 

@@ -9,8 +9,9 @@ import numpy as np
 from numpy.random import Generator
 
 from monocube_viz.core.cube import Table, hamming_weights
+from monocube_viz.core.stepwise import Work
 from monocube_viz.estimators.mesh import Density, Mesh, Training
-from monocube_viz.estimators.models.fitting import TINY, Fits, Work, average
+from monocube_viz.estimators.models.fitting import TINY, Fits, average
 
 Weights = dict[int, float]
 
