@@ -8,6 +8,8 @@ from playwright.sync_api import expect
 
 from harness.driving import PATIENCE, ShownPanel
 from harness.visiting import at_rest, press, run, visit
+from monocube_viz.hosts.course import notebooks_directory
+from monocube_viz.hosts.web.pages import html_name
 
 pytestmark = pytest.mark.slow
 
@@ -70,6 +72,22 @@ def test_work_moves_to_another_browser_and_replaces_nothing_unasked(browser, sit
         press(other.locator(".code-cell").nth(1), "Restore the original")
         other.reload()
         assert "raise NotImplementedError" in field.input_value()
+
+
+def test_loaded_work_shows_without_a_reload(page, site):
+    def load(address, **parts):
+        page.goto(site.url + address)
+        work = {"format": "monocube-work", "version": 1, "solved": {}, "cells": {}} | parts
+        file = {"name": "work.json", "mimeType": "", "buffer": json.dumps(work).encode()}
+        page.locator(".work-box input").set_input_files(file)
+
+    load("04-slack.html", solved={"slack": ["predict"]})
+    expect(page.locator(".mc-score")).to_contain_text("1 of")
+    name = "15-build-your-own.ipynb"
+    cells = nbformat.read(notebooks_directory() / name, as_version=4).cells
+    shown = next(cell for cell in cells if "show-source" in cell.metadata.get("tags", []))
+    load(html_name(name), cells={f"{name}/{shown.id}": "mine"})
+    expect(page.locator(".code-cell textarea").first).to_have_value("mine")
 
 
 def test_work_that_the_browser_will_not_keep_still_downloads(page, homework):

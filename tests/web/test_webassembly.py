@@ -61,16 +61,8 @@ def in_webassembly(runtime, tmp_path_factory):
 
 
 def test_the_cores_tests_pass(in_webassembly):
-    options = [
-        "tests/core",
-        "-qrs",
-        "--tb=short",
-        "--capture=sys",
-        "--noconftest",
-        "-m",
-        "not slow",
-    ]
-    options += ["--import-mode=importlib", "-W", "error::RuntimeWarning"]
+    options = ["tests/core", "-qrs", "--tb=short", "--capture=sys", "--noconftest"]
+    options += ["-m", "not slow", "--import-mode=importlib", "-W", "error::RuntimeWarning"]
     options += ["-ptests.web.without_scipy", "-pno:cacheprovider", "-pno:faulthandler"]
     check = "import numpy; assert numpy.arange(1).itemsize == 4"
     report = in_webassembly(f"{check}\nimport pytest\nprint(int(pytest.main({options})))")

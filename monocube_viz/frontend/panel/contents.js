@@ -1,6 +1,6 @@
 // A lesson's sections and exercises, and which of the exercises are solved.
 import { button, make, menu, onAnnounced } from "./dom.js";
-import { keepSolved, solved } from "./memory.js";
+import { addSolved, onSolved, solved } from "./memory.js";
 
 function goTo(target) {
   if (!target) return;
@@ -38,10 +38,11 @@ export function contents(spec) {
   };
   count();
   // An answer that came in a link counts on this page only.
-  const close = onAnnounced(spec, "right", ({ name, earned }) => {
+  const mark = ({ name, earned }) => {
     right.add(name);
-    if (earned) keepSolved(lesson, new Set(solved()[lesson]).add(name));
-    count();
-  });
-  return { node, close };
+    if (earned) addSolved(lesson, [name]);
+    else count();
+  };
+  const endings = [onAnnounced(spec, "right", mark), onSolved(count)];
+  return { node, close: () => endings.forEach((end) => end()) };
 }

@@ -1,4 +1,5 @@
 // What the browser keeps from page to page: the visitor's own distribution, and solved exercises.
+import { announce, onAnnounced } from "./dom.js";
 
 // `store` is "localStorage" or "sessionStorage". Gives null if that is full, or the browser forbids it.
 export function inStorage(store, use) {
@@ -23,4 +24,10 @@ export const keepBorrowed = borrowed.write;
 const progress = slot("localStorage", "solved");
 /** @returns {Record<string, string[]>} the names of the solved exercises, by lesson */
 export const solved = () => progress.read() ?? {};
-export const keepSolved = (lesson, names) => progress.write({ ...solved(), [lesson]: [...names] });
+const EVERY_PAGE = { page: "" };
+export const onSolved = (act) => onAnnounced(EVERY_PAGE, "solved", act);
+
+export function addSolved(lesson, names) {
+  progress.write({ ...solved(), [lesson]: [...new Set([...(solved()[lesson] ?? []), ...names])] });
+  announce(EVERY_PAGE, "solved");
+}

@@ -6,7 +6,7 @@ import { textBox } from "./editor.js";
 import { PATIENT, plotly } from "./places.js";
 import { sourceOf } from "./python.js";
 import { runner } from "./runner.js";
-import { isKept, keptText } from "./work.js";
+import { keptText } from "./work.js";
 
 function outputArea() {
   const node = make("div.cell-output", { "aria-live": "polite" });
@@ -141,7 +141,7 @@ export function editableCells({ runtime, name, notebook }) {
       const edit = () => (openAll(), code[position].focus());
       shown.append(make("div.mc", {}, button("Edit and run", edit)));
       openers.push(() => (code[position] = openSource(shown, key, original, title, python)));
-      wasOpen ||= isKept(key);
+      wasOpen ||= keptText(key, openAll).read() !== null;
     }
     return { text: () => code[position].text() };
   });

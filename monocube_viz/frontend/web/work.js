@@ -1,6 +1,6 @@
 // A reader's own work: kept in the browser, and downloaded or loaded as a file.
 import { button, make, saveFile } from "../panel/dom.js";
-import { inStorage, keepSolved, solved } from "../panel/memory.js";
+import { addSolved, inStorage, solved } from "../panel/memory.js";
 
 const PREFIX = "monocube-cell:";
 const FORMAT = "monocube-work";
@@ -21,8 +21,6 @@ function write(key, text) {
   return !unkept.has(key);
 }
 
-export const isKept = (key) => read(key) !== null;
-
 // One cell's text, or null if it is unchanged. `follow` hears of changes made elsewhere.
 export function keptText(key, follow) {
   followers.set(key, follow);
@@ -32,8 +30,9 @@ export function keptText(key, follow) {
 
 function allWork() {
   const names = (inStorage("localStorage", Object.keys) ?? []).filter((name) => name.startsWith(PREFIX));
-  const keys = [...names.map((name) => name.slice(PREFIX.length)), ...unkept.keys()].filter(isKept).sort();
-  return { format: FORMAT, version: 1, solved: solved(), cells: Object.fromEntries(keys.map((key) => [key, read(key)])) };
+  const keys = [...names.map((name) => name.slice(PREFIX.length)), ...unkept.keys()].sort();
+  const cells = keys.map((key) => [key, read(key)]).filter(([, text]) => text !== null);
+  return { format: FORMAT, version: 1, solved: solved(), cells: Object.fromEntries(cells) };
 }
 
 async function workIn(file) {
@@ -51,8 +50,9 @@ async function load(file) {
   const cells = Object.entries(work.cells);
   const clashes = cells.filter(([key, text]) => (read(key) ?? text) !== text).length;
   if (clashes && !confirm(`This replaces what you wrote in ${clashes} of your cells. Go on?`)) return "Nothing has changed.";
-  for (const [lesson, names] of Object.entries(work.solved)) keepSolved(lesson, new Set([...(solved()[lesson] ?? []), ...names]));
-  const kept = cells.map(([key, text]) => (followers.get(key)?.(text), write(key, text)));
+  for (const [lesson, names] of Object.entries(work.solved)) addSolved(lesson, names);
+  const kept = cells.map(([key, text]) => write(key, text));
+  for (const [key, text] of cells) followers.get(key)?.(text);
   return kept.every(Boolean) ? "Your work is loaded." : "This browser will not keep all of that work.";
 }
 
