@@ -75,6 +75,7 @@ class Contest:
         self.trainings.append(whole)
         self._places = [np.flatnonzero(held) for held in self.held_out]
         self._predicted: dict[tuple[Entry, int], Table] = {}
+        self._mixed: dict[Entry, float] = {}  # the last best mixture, from which to seek the next
 
     def run(self, models: Mapping[str, Model]) -> Steps[dict[Entry, float]]:
         """The models' weights in the mixture that best predicts the held-out observations."""
@@ -136,7 +137,8 @@ class Contest:
     def _judge(self, entries: list[Entry], folds: int) -> Work[Standing]:
         """Weigh each entry, and the best mixture of them all, by its held-out likelihood."""
         counts, rows = self._evidence(entries, folds)
-        mixed = yield from _best_mixture(counts, rows)
+        mixed = yield from _best_mixture(counts, rows, [self._mixed.get(e, 0.0) for e in entries])
+        self._mixed = dict(zip(entries, mixed.tolist(), strict=True))
         gains = np.log(FLOOR + (1 - FLOOR) * rows / (mixed @ rows + 1e-12))
         luck = min(1, self.mesh.n / 6)  # in a tiny cube, the models have few ways to differ
         scores = gains @ counts + luck * np.array([entry.head_start for entry in entries])
@@ -161,9 +163,11 @@ class Contest:
             yield (yield from refine(training, base.densities[index], self.rng))
 
 
-def _best_mixture(counts: Table, rows: Table) -> Work[Table]:
-    start, costs = np.full(len(rows), 1 / counts.sum()), np.full(len(rows), counts.sum())
-    start[(np.log(rows + start[0]) @ counts).argmax()] = 1
+def _best_mixture(counts: Table, rows: Table, guess: list[float]) -> Work[Table]:
+    start, costs = np.array(guess), np.full(len(rows), counts.sum())
+    start[(np.log(rows + 1 / costs[0]) @ counts).argmax()] += max(0, 1 - start.sum())
+    if (start @ rows).min() < FLOOR:  # from there, Newton's steps could only double a weight
+        start = start.clip(min=1 / costs[0])
     peak = yield from mixture_weights(counts, rows, costs, start, tolerance=0.1)
     return np.asarray(peak.at / peak.at.sum())
 

@@ -11,7 +11,7 @@ from monocube_viz.estimators.mesh import Density, Mesh, Training, looked_up
 from monocube_viz.estimators.models.fitting import Fits, average
 from monocube_viz.estimators.models.terms import Window, price_of, truth_tables
 
-ROUNDS_TO_JUDGE, ROUNDS_TO_KEEP = 4, 20
+ROUNDS_TO_JUDGE, ROUNDS_TO_KEEP = 3, 12
 REDONE = 0.4  # the share of terms picked afresh in each round
 MOST_TERMS = 120
 MOST_LOWEST = 0.5

@@ -17,12 +17,12 @@ Refinement = Callable[[Training, Density, np.random.Generator], Work[Density]]
 Slopes = tuple[Table, Table]  # the gradient, and the negated Hessian or its expectation
 Objective = Callable[[Table], tuple[float, Callable[[], Slopes]]]
 # A log density on the mesh; the sum of its gradients at given weights, one for each point; and its
-# gradients at some of the points, as columns.
+# gradients at some of the points, as the columns of a new array.
 Logs = tuple[Table, Callable[[Table], Table], Callable[[Table], Table]]
 Family = Callable[[Table], Logs]
 
 TINY = 1e-30  # keeps logarithms and quotients finite, even in 32 bits
-FEWEST_CURVATURE_POINTS = 512
+FEWEST_CURVATURE_POINTS = 256
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,8 @@ def likeliest_in(
     def objective(at: Table) -> tuple[float, Callable[[], Slopes]]:
         logs, summed, columns = family(at)
         logs = logs - logs.max()
-        masses = volumes * np.exp(np.maximum(logs, -60))
+        masses = np.exp(np.maximum(logs, -60))
+        masses *= volumes
         total, pull = float(masses.sum()) + TINY, ridge @ (at - usual)
 
         def slopes() -> Slopes:
@@ -125,13 +126,13 @@ def mixture_weights(
 def _covariance(columns: Callable[[Table], Table], shares: Table, detail: int) -> Table:
     """It only steers the steps, so `detail` points, spread evenly over the mass, will do."""
     if len(shares) > 2 * detail:
-        chosen = np.searchsorted(shares.cumsum()[:-1], _marks(detail))
+        rows = columns(np.searchsorted(shares.cumsum()[:-1], _marks(detail)))
         shares = np.full(detail, 1 / detail, np.float32)
     else:
-        chosen = np.arange(len(shares))
-    rows = columns(chosen)
-    centred = rows - (rows @ shares)[:, None]
-    covariance: Table = (centred * shares @ centred.T).astype(float)
+        rows = columns(np.arange(len(shares)))
+    rows -= (rows @ shares)[:, None]
+    rows *= np.sqrt(shares)
+    covariance: Table = (rows @ rows.T).astype(float)
     covariance.flat[:: len(rows) + 1] *= 1 + 1e-5  # or rounding could leave it singular
     return covariance
 
@@ -147,12 +148,13 @@ def _newton_step(gradient: Table, curvature: Table, room: Table) -> Table:
     """The best step under the quadratic model, among those that fall by at most `room`."""
     held = (room <= 0) & (gradient <= 0)
     for attempt in range(len(room) + 3):
-        step, free = np.where(held, -room, 0), (~held).nonzero()[0]
-        rows = curvature[free]
-        step[free] = np.linalg.solve(rows[:, free], gradient[free] - rows @ step)
+        step, free = -room, (~held).nonzero()[0]
+        step[free] = 0
+        rows = curvature.take(free, axis=0)
+        step[free] = np.linalg.solve(rows.take(free, axis=1), gradient[free] - rows @ step)
         # Letting go of bounds can cycle, so after a few tries they are only added.
         pressing = held if attempt > 1 else held & (gradient <= curvature @ step)
-        if ((chosen := pressing | (step < -room)) == held).all():
+        if not np.count_nonzero((chosen := pressing | (step < -room)) ^ held):
             break
         held = chosen
-    return np.asarray(step)
+    return step

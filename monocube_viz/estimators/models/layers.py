@@ -52,12 +52,17 @@ def dnf_layers(trainings: Sequence[Training], rng: Generator) -> Fits:
         """Score every term as part of each layer, and as a new layer of some heights."""
         old, tables = _layers(formula.weights, mesh)
         heights, size = np.concatenate([old, NEW_HEIGHTS]), float(training.counts.sum())
-        rises = np.repeat(heights[:, None].astype(np.float32), len(mesh.points), axis=1)
-        rises[: len(old)] *= 1 - tables
-        shares, floored = (training.counts / size).astype(np.float32), formula.values + 1e-3
+        lifted = np.ones((len(old) + 1, len(mesh.points)), np.float32)  # where a term would add
+        lifted[:-1] -= tables
+        kinds = np.minimum(np.arange(len(heights)), len(old))  # all new layers share the last row
+        rises, floored = heights[:, None].astype(np.float32), formula.values + 1e-3
+        shares = (training.counts / size).astype(np.float32)
         window = Window(mesh, shares / floored, rng)
-        gains = window.sums(shares * np.log(1 + rises / floored))
-        gains -= np.log(1 + window.sums(rises * (volumes / (volumes @ formula.values))))
+        logs = np.log(1 + rises / floored)
+        logs[: len(old)] *= lifted[:-1]
+        gains = window.sums(np.multiply(logs, shares, out=logs))
+        added = window.sums(lifted * (volumes / (volumes @ formula.values)))
+        gains -= np.log(1 + rises * added[kinds])
         gains -= window.prices * (RATE / size)
         gains[len(old) :] -= HEIGHT_PRICE * RATE / size
         gains[:, 0] = 0  # the empty term is the floor

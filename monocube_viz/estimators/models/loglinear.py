@@ -79,23 +79,25 @@ def _gate_search(mesh: Mesh, base: Density, rng: Generator) -> Search:
     volumes = mesh.volumes * mesh.values(base)
 
     def refit(training: Training, weights: Weights) -> Work[Formula]:
+        rows, at = _gate_rows(weights, mesh), np.array([*weights.values()])
         if weights:
-            family, start = _linear(_gate_rows(weights, mesh)), np.array([*weights.values()])
-            ridge = GATE_RIDGE * np.eye(len(start))
+            ridge = GATE_RIDGE * np.eye(len(at))
             # One step is enough from so near a start, but it must not overlook a narrow gate.
             peak = yield from likeliest_in(
-                family, training.counts, volumes, start, 0, ridge, tolerance=np.inf, detail=4096
+                _linear(rows), training.counts, volumes, at, 0, ridge, tolerance=np.inf, detail=4096
             )
-            weights = {gate: w for gate, w in zip(weights, peak.at, strict=True) if w > 0}
-        at = np.array([*weights.values()], np.float32)
+            at = peak.at
+        kept = {gate: w for gate, w in zip(weights, at.tolist(), strict=True) if w > 0}
+        at, price = at.astype(np.float32), price_of(kept, mesh.n) + GATE_PRICE * len(kept)
         density = _exponential(lambda mesh: at @ _gate_rows(weights, mesh), mesh, base)
-        values, price = density(mesh), price_of(weights, mesh.n) + GATE_PRICE * len(weights)
-        return Formula(weights, density, values, merit(training, values, price))
+        values = mesh.values(base) * np.exp(np.maximum((logs := at @ rows) - logs.max(), -60))
+        return Formula(kept, density, values, merit(training, values, price))
 
     def extend(training: Training, formula: Formula) -> Weights:
+        """Add the best AND and the best OR, where they pay."""
         size, fitted = training.counts.sum(), formula.values * mesh.volumes
         shares = np.array([training.counts / size, fitted / fitted.sum()])
-        best, found = 0.0, {}
+        found = {}
         for ands in (True, False):
             surplus = (shares[0] - shares[1]) * (1 if ands else -1)
             window = Window(mesh, surplus.clip(min=0), rng, ands)
@@ -103,9 +105,9 @@ def _gate_search(mesh: Mesh, base: Density, rng: Generator) -> Search:
             inside, outside = np.log(seen / expected), np.log((1 - seen) / (1 - expected))
             gain = (seen * inside + (1 - seen) * outside) * ((seen > expected) == ands)
             gain = float(size) * gain - RATE * (window.prices + GATE_PRICE)
-            if gain[at := gain.argmax()] > best:
+            if gain[at := gain.argmax()] > 0:
                 gate, odds = int(window.terms[at]), abs(inside[at] - outside[at])
-                best, found = gain[at], {gate if ands else -gate: min(odds, 5)}
+                found[gate if ands else -gate] = min(odds, 5)
         return found | formula.weights
 
     return Search(refit, extend)
@@ -114,7 +116,7 @@ def _gate_search(mesh: Mesh, base: Density, rng: Generator) -> Search:
 def _gate_rows(gates: Weights, mesh: Mesh) -> Table:
     masks = np.fromiter(gates, np.int32)[:, None]
     met = mesh.points & np.abs(masks)
-    return np.asarray((met == masks.clip(min=0)) != (masks < 0), np.float32)
+    return np.asarray((met == np.maximum(masks, 0)) != (masks < 0), np.float32)
 
 
 def _linear(features: Table) -> Family:
@@ -130,5 +132,6 @@ def _towards_their_mean(kinds: Table) -> Table:
 
 def _exponential(logs: Density, mesh: Mesh, base: Density = flat) -> Density:
     """The base times an exponential, which is scaled to be at most 1 on the mesh."""
-    top = logs(mesh).max()
-    return lambda mesh: mesh.values(base) * np.exp((logs(mesh) - top).clip(-60, 30))
+    return lambda on: (
+        on.values(base) * np.exp((on.values(logs) - mesh.values(logs).max()).clip(-60, 30))
+    )

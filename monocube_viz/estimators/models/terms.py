@@ -16,7 +16,7 @@ from monocube_viz.estimators.models.fitting import TINY, Fits, average
 Weights = dict[int, float]
 
 WINDOW = 13
-RATE = 0.5  # the share of its price that a term must earn
+RATE = 0.65  # the share of its price that a term must earn
 MOST_TERMS = 30
 LAST_WEIGHT = 2  # the formula from the whole sample counts for this many from folds
 PATIENCE = 3  # windows that may come up empty before a search ends
@@ -65,7 +65,7 @@ class Formula:
 
 @dataclass(frozen=True)
 class Search:
-    """A greedy search: `refit` weighs given terms, and `extend` adds one more if any pays."""
+    """A greedy search: `refit` weighs given terms, and `extend` adds to them if any more pay."""
 
     refit: Callable[[Training, Weights], Work[Formula]]
     extend: Callable[[Training, Formula], Weights]
