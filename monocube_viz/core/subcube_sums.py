@@ -32,15 +32,17 @@ def subcube_cost(n: int, depth: int) -> int:
 def heaviest_subcubes(table: Table, depth: int) -> Steps[Table]:
     """At each x, the largest sum of the table over a subcube [y, x] of dimension min(depth, |x|).
 
+    Several tables may be given as rows, which in a small cube costs little more than one.
+
     >>> heaviest_subcubes(np.array([1, 2, 1, 4]), 1).tolist()
     [1, 3, 2, 6]
     """
     dtype = _sum_type(table, depth)
-    _check_cost(dimension(table), depth, dtype.itemsize)
-    spare = (BYTES_PER_POINT - 2 * dtype.itemsize) * len(table)  # less the sums and their halves
+    _check_cost(dimension(table.T), depth, dtype.itemsize)
+    spare = (BYTES_PER_POINT - 2 * dtype.itemsize) * table.size  # less the sums and their halves
     scratch = min(max(spare, SCRATCH_BYTES[0]), SCRATCH_BYTES[1])
     sums = table.astype(dtype)
-    yield from _maximize(sums, depth, scratch // dtype.itemsize)
+    yield from _maximize(rows := np.atleast_2d(sums), depth, scratch // dtype.itemsize // len(rows))
     return sums
 
 
@@ -61,17 +63,18 @@ def _check_cost(n: int, depth: int, itemsize: int) -> None:
         )
 
 
-def _maximize(table: Table, depth: int, scratch: int) -> Steps[None]:
-    """Overwrite the table with its heaviest subcubes, in pieces that fit in the scratch space."""
-    n = dimension(table)
+def _maximize(tables: Table, depth: int, scratch: int) -> Steps[None]:
+    """Overwrite each row with its heaviest subcubes, in pieces that fit in the scratch space."""
+    n = dimension(tables.T)
     depth = min(depth, n)
     if depth == 0:
         return
     if _footprint(n, depth) <= scratch:
-        _maximize_matrix(table.reshape(-1, 1 << _column_coordinates(n)), depth)
+        blocks = tables.reshape(len(tables), -1, 1 << _column_coordinates(n)).swapaxes(0, 1)
+        blocks[...] = _maximized(np.ascontiguousarray(blocks), depth)
         yield 1.0
         return
-    lower, upper = table.reshape(2, -1)
+    lower, upper = np.hsplit(tables, 2)
     both = lower + upper
     half = subcube_cost(n - 1, depth) / subcube_cost(n, depth)
     yield from part(_maximize(lower, depth, scratch), 0, half)
@@ -80,12 +83,13 @@ def _maximize(table: Table, depth: int, scratch: int) -> Steps[None]:
     np.maximum(upper, both, out=upper)
 
 
-def _maximize_matrix(matrix: Table, depth: int) -> None:
-    """Free the row coordinates, then transpose to free the others, so inner loops stay long."""
-    stacks, links = _sum_rows(matrix, depth)
+def _maximized(blocks: Table, depth: int) -> Table:
+    """Free the first axis's coordinates, then transpose for the last's, so that loops stay long."""
+    stacks, links = _sum_rows(blocks.reshape(len(blocks), -1), depth)
     for freed, stack in enumerate(stacks[:depth]):
-        _maximize_columns(stack, depth - freed)
+        _maximize_columns(stack.reshape(-1, blocks.shape[-1]), depth - freed)
     _pass_maxima_up(links)
+    return blocks
 
 
 def _maximize_columns(stack: Table, depth: int) -> None:
@@ -135,7 +139,7 @@ def _plan(n: int, depth: int) -> list[tuple[int, list[tuple[int, int, int]]]]:
 
 @lru_cache(maxsize=1024)
 def _footprint(n: int, depth: int) -> int:
-    """The most partial sums that `_maximize_matrix` holds at once."""
+    """The most partial sums that `_maximized` holds at once."""
     low = _column_coordinates(n)
     heights = _subcube_counts(n - low, depth)
     columns = (rows * subcube_cost(low, depth - k) for k, rows in enumerate(heights[:depth]))

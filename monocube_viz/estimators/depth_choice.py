@@ -3,13 +3,13 @@
 import numpy as np
 
 from monocube_viz.core.checks import Seed
-from monocube_viz.core.cube import Table, level_sums
+from monocube_viz.core.cube import Table, hamming_weights
 from monocube_viz.core.depths import level_depths
 from monocube_viz.core.levels import level_sizes
 from monocube_viz.core.sample import Sample, as_sample
-from monocube_viz.core.stepwise import Steps, at_share
-from monocube_viz.core.subcube_sums import subcube_cost
-from monocube_viz.core.subcubes import best_averages
+from monocube_viz.core.stepwise import Steps, Work, at_share
+from monocube_viz.core.subcube_sums import heaviest_subcubes, subcube_cost
+from monocube_viz.estimators.mesh import pieces
 
 TRAINING_SHARE = 0.7
 WORTH_GOING_DEEPER = 0.05  # the share of the sample whose levels must have taken the last depth
@@ -27,15 +27,16 @@ def choose_depths(sample: Sample, seed: Seed = 0) -> Steps[Table]:
     rng = np.random.default_rng(seed)
     # On a small cube one split is a noisy judge, and several are cheap.
     splits = [sample.split(TRAINING_SHARE, rng) for _ in range(1 if n > 10 else 5)]
+    training = np.array([first.counts for first, _ in splits])
+    held_out = np.array([second.frequencies for _, second in splits])
     # Dividing by a level's density turns squared error into χ², which tracks total variation.
     level_counts = sample.level_counts
     emphasis = level_sizes(n) / (level_counts + 1)
     scores: list[Table] = []
     for depth in (affordable := _affordable_depths(n)):
         done = subcube_cost(n, depth - 1) / subcube_cost(n, affordable[-1])
-        scores.append(np.zeros((3, n + 1)))
-        for split in splits:
-            scores[-1] += (yield from at_share(_score(*split, depth, emphasis), done)) / len(splits)
+        sums = yield from at_share(heaviest_subcubes.steps(training, depth), done)
+        scores.append((yield from at_share(_score(sums, held_out, depth, emphasis), done)))
         depths = _descend(np.array(scores))
         if level_counts[depths == depth].sum() < WORTH_GOING_DEEPER * sample.size:
             break
@@ -46,11 +47,16 @@ def _affordable_depths(n: int) -> list[int]:
     return [depth for depth in range(n + 1) if subcube_cost(n, depth) <= MAX_TRIAL_COST]
 
 
-def _score(training: Sample, held_out: Sample, depth: int, emphasis: Table) -> Steps[Table]:
+def _score(sums: Table, held_out: Table, depth: int, emphasis: Table) -> Work[Table]:
     """Per level: the estimate's sum, its sum of squares, and its overlap with held-out samples."""
-    estimate = yield from best_averages(training.counts, level_depths(training.n, depth))
-    squares, overlap = level_sums(estimate**2), level_sums(estimate * held_out.counts)
-    return np.array([level_sums(estimate), emphasis * squares, emphasis * overlap / held_out.size])
+    n = len(emphasis) - 1
+    totals, scale = np.zeros((3, n + 1)), 0.5 ** np.minimum(depth, np.arange(n + 1))
+    for at in pieces(1 << n):
+        some, levels = sums[:, at].astype(float), hamming_weights(n)[at]
+        for total, terms in zip(totals, (some, some**2, some * held_out[:, at]), strict=True):
+            total += np.bincount(levels, terms.mean(axis=0), n + 1)
+        yield
+    return totals * [scale, emphasis * scale**2, emphasis * scale]
 
 
 def _loss(totals: Table) -> Table:
@@ -63,7 +69,9 @@ def _descend(scores: Table) -> Table:
     """From the best single depth, move each level in turn to its own best depth."""
     levels = np.arange(scores.shape[2])
     depths = np.full(len(levels), _loss(scores.sum(axis=2).T).argmin())
+    chosen = scores[depths, :, levels]
     for h in levels:
-        others = scores[depths, :, levels][levels != h].sum(axis=0)
-        depths[h] = _loss((others + scores[:, :, h]).T).argmin()
+        chosen[h] = 0
+        depths[h] = _loss((chosen.sum(axis=0) + scores[:, :, h]).T).argmin()
+        chosen[h] = scores[depths[h], :, h]
     return depths
