@@ -1,12 +1,11 @@
 """The Jupyter widgets. They carry the browser's requests to Python, and the answers back."""
 
-import copy
 import gzip
 import logging
 import os
 import sys
 from collections.abc import Mapping
-from typing import Any, NoReturn
+from typing import Any
 
 import anywidget
 import traitlets
@@ -16,6 +15,7 @@ from IPython.display import display
 from monocube_viz.figures import assets
 from monocube_viz.figures.chart import Json
 from monocube_viz.hosts.jupyter import still
+from monocube_viz.hosts.snapshot import Snapshot, assign
 from monocube_viz.panels.live import LOG
 from monocube_viz.panels.page import TOOLBAR, Page
 
@@ -92,25 +92,6 @@ class Bridge(anywidget.AnyWidget):
             self._still.update(self._picture(hurried=True), raw=True)
 
 
-class Snapshot(dict[str, Any]):
-    """A panel's values at one moment. Changing them in place would move no control."""
-
-    def __init__(self, values: Mapping[str, Any]) -> None:
-        super().__init__(copy.deepcopy(dict(values)))
-
-    def __setitem__(self, name: str, value: Any) -> NoReturn:
-        raise TypeError(f"assign to the state instead: panel.state = {{{name!r}: {value!r}}}")
-
-    def update(self, *values: Any, **named: Any) -> NoReturn:
-        raise TypeError(f"assign to the state instead: panel.state = {dict(*values, **named)}")
-
-    def __ior__(self, values: Any) -> Any:  # type: ignore[misc]
-        return dict(values)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Snapshot, (dict(self),)
-
-
 class PanelWidget(Bridge):
     """A panel. `state` is a dict of its controls' values: observe it, link it or assign to it."""
 
@@ -128,15 +109,8 @@ class PanelWidget(Bridge):
 
     @traitlets.validate("state")
     def _move_controls(self, proposal: Mapping[str, Any]) -> Snapshot:
-        values, live = copy.deepcopy(proposal["value"]), self._live
-        if isinstance(values, Snapshot):
-            if values != live.values:
-                live.go_to(live.recalled(values))
-        else:
-            if values.keys() == live.values.keys():  # as from `state | {...}`
-                values = {name: new for name, new in values.items() if new != live.values[name]}
-            live.go_to(live.panel.changed(live.state, values))
-        return Snapshot(live.values)
+        assign(self._live, proposal["value"])
+        return Snapshot(self._live.values)
 
     @traitlets.observe("state")
     def _redraw(self, _change: object) -> None:
