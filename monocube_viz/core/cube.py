@@ -12,6 +12,8 @@ from monocube_viz.core.checks import read_only, table_dimension
 Table = NDArray[Any]
 Points = NDArray[np.int64]
 
+PIECE = 1 << 15
+
 
 def bits(point: int, n: int) -> str:
     """The coordinates of a point, the first one on the left.
@@ -25,6 +27,11 @@ def bits(point: int, n: int) -> str:
 def dimension(table: Table) -> int:
     """The n of a table of length 2ⁿ."""
     return len(table).bit_length() - 1
+
+
+def pieces(length: int) -> Iterator[slice]:
+    """Slices of a long array that are quick to work on."""
+    return (slice(start, start + PIECE) for start in range(0, length, PIECE))
 
 
 def hamming_weights(n: int) -> NDArray[np.uint8]:
@@ -112,4 +119,7 @@ def level_sums(table: Table) -> Table:
     >>> level_sums(np.array([1, 2, 1, 4]))
     array([1., 3., 4.])
     """
-    return np.bincount(hamming_weights(dimension(table)), weights=table)
+    levels, sums = hamming_weights(n := dimension(table)), np.zeros(n + 1)
+    for at in pieces(len(table)):
+        sums += np.bincount(levels[at], table[at], n + 1)
+    return sums

@@ -22,7 +22,7 @@ from monocube_viz.core.checks import (
     table_dimension,
     whole_number,
 )
-from monocube_viz.core.cube import Table, bits, dimension, edge_ends
+from monocube_viz.core.cube import Table, bits, dimension, edge_ends, pieces
 from monocube_viz.core.labels import (
     carried_names,
     column_names,
@@ -34,6 +34,7 @@ from monocube_viz.core.labels import (
 )
 from monocube_viz.core.profile import Profile, log_gap
 from monocube_viz.core.sample import Sample, draw_from_table
+from monocube_viz.core.stepwise import tracked
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -161,7 +162,7 @@ def _rows(start: int, stop: int, n: int) -> Table:
 
 
 def _masses(mass: Callable[[Table], float], n: int) -> Iterator[float]:
-    for start in range(0, 1 << n, POINTS_AT_A_TIME):
+    for start in tracked(range(0, 1 << n, POINTS_AT_A_TIME), "from_function"):
         # Wide signed integers, so that the function's own arithmetic cannot wrap round.
         rows = _rows(start, min(start + POINTS_AT_A_TIME, 1 << n), n).astype(np.int64)
         for point, row in enumerate(rows, start):
@@ -189,7 +190,8 @@ def total_variation(p: object, q: object) -> float:
     first, second = as_table(p), as_table(q)
     _check_same_dimension(n := dimension(first), dimension(second))
     column_names(carried_names(p, n), n, q)  # refuses the same names in another order
-    return float(np.abs(np.subtract(first, second, dtype=float)).sum() / 2)
+    gaps = (np.subtract(first[at], second[at], dtype=float) for at in pieces(len(first)))
+    return sum(float(np.abs(gap).sum()) for gap in gaps) / 2
 
 
 def _check_same_dimension(first: int, second: int) -> None:

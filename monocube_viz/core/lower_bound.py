@@ -27,6 +27,7 @@ from monocube_viz.core.sample import (
     uniform_rows,
 )
 from monocube_viz.core.samplers import Draws, SubcubeMixture
+from monocube_viz.core.stepwise import tracked
 
 MAX_FAR_SUBCUBES = 1 << 17  # those met in one sample: each takes some 30 µs to place
 
@@ -132,7 +133,7 @@ class Far:
         return count
 
     def _corners(self, indices: range | list[int]) -> PackedRows:
-        return np.array([self._corner(index) for index in indices])
+        return np.array([self._corner(index) for index in tracked(indices, "Far")])
 
     def _corner(self, index: int) -> PackedRows:
         rng = np.random.default_rng(index << 128 | int.from_bytes(self._key))

@@ -23,6 +23,7 @@ from monocube_viz.core.checks import (
 )
 from monocube_viz.core.cube import Points, Table, dimension, level_sums
 from monocube_viz.core.labels import column_names
+from monocube_viz.core.stepwise import tracked
 
 MAX_SAMPLE_SIZE = 10**15  # counts stay exact as floats
 MAX_ROW_DIMENSION = 10_000
@@ -71,7 +72,8 @@ class Sample:
             raise ValueError("rows must be two-dimensional: one row of bits per observation")
         size, n = shape[0], _check_rows(*shape)
         names, matrix, step = column_names(columns, n, rows), np.asarray(rows), BITS_AT_A_TIME // n
-        packed = [pack(_ones(matrix[i : i + step], i)) for i in range(0, size, step)]
+        starts = tracked(range(0, size, step), "from_bits")
+        packed = [pack(_ones(matrix[i : i + step], i)) for i in starts]
         return Sample.from_packed(np.concatenate(packed), n, names)
 
     @staticmethod
@@ -123,9 +125,8 @@ class Sample:
             rows = points.astype("<u4").view(np.uint8).reshape(-1, 4)[:, : -(-self.n // 8)]
             return read_only(rows), read_only(self._data[points])
         keys, repeats = np.unique(row_keys(self._data), return_counts=True)
-        return read_only(keys.view(np.uint8).reshape(len(keys), -1)), read_only(
-            repeats.astype(np.int64)
-        )
+        rows = keys.view(np.uint8).reshape(len(keys), -1)
+        return read_only(rows), read_only(repeats.astype(np.int64))
 
     @property
     def level_counts(self) -> Table:
@@ -248,7 +249,8 @@ def row_count(size: object, n: int, name: str = "the sample size") -> int:
 def draw_rows(size: int, n: int, draw_bits: Callable[[int], Table]) -> PackedRows:
     """Packed rows from `draw_bits(count)`, which is asked for only a few rows at a time."""
     size, step = row_count(size, n), BITS_AT_A_TIME // n
-    return np.concatenate([pack(draw_bits(min(step, size - i))) for i in range(0, size, step)])
+    starts = tracked(range(0, size, step), "sample")
+    return np.concatenate([pack(draw_bits(min(step, size - i))) for i in starts])
 
 
 def uniform_rows(size: int, n: int, rng: np.random.Generator) -> PackedRows:

@@ -2,10 +2,11 @@
 
 import inspect
 import time
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import wraps
+from math import inf
 from typing import ParamSpec, Protocol, TypeVar, cast
 
 Result = TypeVar("Result")
@@ -47,20 +48,39 @@ def stepwise(steps: Callable[Arguments, Steps[Result]]) -> Stepwise[Arguments, R
 
 def finish(steps: Steps[Result], label: str) -> Result:
     """Run the steps to their end. After two seconds a progress bar appears, unless `quiet`."""
-    deadline, bar, shown = time.monotonic() + SILENT_SECONDS, None, not _quiet.get()
     try:
-        with quiet():  # one bar is enough, however calls nest
+        with _progress(label) as show, quiet():  # one bar is enough, however calls nest
             while True:
-                share = next(steps)
-                if bar is not None:
-                    bar.update(100 * share - bar.n)
-                elif shown and time.monotonic() > deadline:
-                    from tqdm import tqdm
-
-                    layout = "{l_bar}{bar}|"  # steps are uneven, so a forecast would mislead
-                    bar = tqdm(None, label, 100, False, initial=100 * share, bar_format=layout)
+                show(next(steps))
     except StopIteration as stop:
         return cast(Result, stop.value)
+
+
+def tracked(items: Sequence[Result], label: str) -> Iterator[Result]:
+    """The items of a plain loop that can be long, with the same progress bar."""
+    with _progress(label) as show:
+        for done, item in enumerate(items):
+            show(done / len(items))
+            yield item
+
+
+@contextmanager
+def _progress(label: str) -> Iterator[Callable[[float], None]]:
+    deadline, bar = inf if _quiet.get() else time.monotonic() + SILENT_SECONDS, None
+
+    def show(share: float) -> None:
+        nonlocal bar
+        if bar is not None:
+            bar.update(100 * share - bar.n)
+        elif time.monotonic() > deadline:
+            from tqdm import tqdm
+
+            layout = "{l_bar}{bar}|"  # steps are uneven, so a forecast would mislead
+            # Unless told otherwise, tqdm stops redrawing when progress slows down.
+            bar = tqdm(None, label, 100, False, miniters=0, initial=100 * share, bar_format=layout)
+
+    try:
+        yield show
     finally:
         if bar is not None:
             bar.close()

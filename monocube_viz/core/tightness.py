@@ -20,6 +20,7 @@ from monocube_viz.core.levels import (
     tail_sizes,
 )
 from monocube_viz.core.profile import LN2, exp
+from monocube_viz.core.stepwise import tracked
 from monocube_viz.core.subcubes import phi
 
 MAX_BIAS_WORK = 2 * 10**9  # levels that matter × the largest depth: a few seconds
@@ -92,7 +93,7 @@ def fall_chances(ceilings: Table, depths: Table) -> Table:
         log_factorials = np.append(0, np.log(np.arange(1, deepest + 1)).cumsum())
         here, higher = ceilings[start:stop], 1 - ceilings[start:stop]
         at_least = np.zeros(len(distinct))  # P[Bin(d, ½) ≥ steps] for each distinct depth d
-        for steps in range(deepest, 0, -1):
+        for steps in tracked(range(deepest, 0, -1), "worst bias"):
             d = distinct[distinct >= steps]
             log_ways = log_factorials[d] - log_factorials[steps] - log_factorials[d - steps]
             at_least[-len(d) :] += exp(log_ways - d * LN2)

@@ -6,6 +6,8 @@ This is the preflow method, one distance at a time. SciPy's maximum flow is abou
 has only 32 bits, and holds the interpreter for as long as a cut takes, which can be a minute.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from monocube_viz.core.cube import Points, Table, dimension
@@ -27,7 +29,8 @@ def heaviest_upset(weights: Points, lower: Points, upper: Points) -> Steps[Table
     gains = weights > 0
     if not (gains[lower] > gains[upper]).any():
         return gains
-    network, held = _Network(len(weights), lower, upper), weights.astype(np.int64)
+    held = weights.astype(np.int64)
+    network = yield from at_share(_network(len(held), lower, upper), 0)
     stuck, done = np.zeros(len(held), bool), 0.0  # a point that can reach no shortfall never will
     while True:
         unreached = ~stuck
@@ -44,18 +47,16 @@ def heaviest_upset(weights: Points, lower: Points, upper: Points) -> Steps[Table
     return ~unreached
 
 
+@dataclass(frozen=True)
 class _Network:
     """Two arcs for each edge, in order of the points that they enter, and the room left on each."""
 
-    def __init__(self, size: int, lower: Points, upper: Points) -> None:
-        heads = np.concatenate([upper, lower])
-        self.degrees = np.bincount(heads, minlength=size)
-        self.ends, order = self.degrees.cumsum(), heads.argsort(kind="stable")
-        self.tails = np.roll(heads, len(lower))[order]
-        heads[order] = np.arange(len(order))
-        self.twins = np.roll(heads, len(lower))[order]
-        self.room = (order < len(lower)) * np.int64(UNCUTTABLE)
-        self._slots = np.empty(size, np.intp)
+    degrees: Points
+    ends: Points  # of each point's run of arcs
+    tails: Points
+    twins: Points
+    room: Points
+    _slots: Points  # scratch, one for each point
 
     def search(self, goals: Table, unreached: Table, room: Table) -> Work[list[Points]]:
         """The arcs of the shortest ways to the goals, by distance. Updates `unreached`."""
@@ -86,6 +87,18 @@ class _Network:
         np.add.at(held, self.tails[twins], sent)
         self.room[arcs] -= sent
         self.room[twins] += sent
+
+
+def _network(size: int, lower: Points, upper: Points) -> Work[_Network]:
+    heads = np.concatenate([upper, lower])
+    yield
+    degrees, order = np.bincount(heads, minlength=size), heads.argsort(kind="stable")
+    yield
+    opposite = order - len(lower)  # a negative index counts from the end, which is its twin's place
+    tails, room = heads[opposite], (opposite < 0) * np.int64(UNCUTTABLE)
+    yield
+    heads[order] = np.arange(len(order))
+    return _Network(degrees, degrees.cumsum(), tails, heads[opposite], room, np.empty_like(degrees))
 
 
 def edges_among(chosen: Table, lower: Points, upper: Points) -> tuple[Points, Points]:

@@ -10,9 +10,8 @@ from functools import cache
 
 import numpy as np
 
-from monocube_viz.core.cube import Table
+from monocube_viz.core.cube import Table, pieces
 from monocube_viz.core.stepwise import Steps, part, stepwise
-from monocube_viz.estimators.mesh import pieces
 
 # Payoffs are tabulated at these predicted counts. By Hölder's inequality, a weighted mean of the
 # logarithms of two of them serves the counts in between.
@@ -44,9 +43,9 @@ def distance_bound(
     log_wealth = seen.sum() * np.log(tilt) + (1 - tilt) * rate
     for at in pieces(len(table)):
         payoffs = log_payoffs.steps(tilt * rate * table[at], seen[at], stake)
-        log_wealth += (
-            yield from part(payoffs, at.start / len(table), min(1, at.stop / len(table)))
-        ).sum()
+        logs = yield from part(payoffs, at.start / len(table), min(1, at.stop / len(table)))
+        log_wealth += logs.sum()
+        yield min(1, at.stop / len(table))
     bound = (surprise - log_wealth) / (stake * tilt * rate)
     return float(np.clip(bound, 0, 1))
 
@@ -83,7 +82,8 @@ def log_payoffs(predicted: Table, seen: Table, stake: float) -> Steps[Table]:
 
 def _stake(table: Table, rate: float, surprise: float) -> float:
     """The s that balances surprise / s against s times the variance. A power of 2, for reuse."""
-    variance = 4 * rate * np.minimum(table, 1 / (4 * rate)).sum() + rate / 2
+    capped = sum(np.minimum(table[at], 1 / (4 * rate)).sum() for at in pieces(len(table)))
+    variance = 4 * rate * capped + rate / 2
     return float(2 ** np.round(np.log2(min(1, 2 * np.sqrt(surprise / variance)))))
 
 

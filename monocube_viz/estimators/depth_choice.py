@@ -3,13 +3,12 @@
 import numpy as np
 
 from monocube_viz.core.checks import Seed
-from monocube_viz.core.cube import Table, hamming_weights
+from monocube_viz.core.cube import Table, hamming_weights, pieces
 from monocube_viz.core.depths import level_depths
 from monocube_viz.core.levels import level_sizes
 from monocube_viz.core.sample import Sample, as_sample
 from monocube_viz.core.stepwise import Steps, Work, at_share
 from monocube_viz.core.subcube_sums import heaviest_subcubes, subcube_cost
-from monocube_viz.estimators.mesh import pieces
 
 TRAINING_SHARE = 0.7
 WORTH_GOING_DEEPER = 0.05  # the share of the sample whose levels must have taken the last depth

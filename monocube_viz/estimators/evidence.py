@@ -9,10 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from monocube_viz.core.checks import read_only
-from monocube_viz.core.cube import Points, Table, dimension, edge_runs, hamming_weights
+from monocube_viz.core.cube import Points, Table, dimension, edge_runs, hamming_weights, pieces
 from monocube_viz.core.relaxation import as_floats
-from monocube_viz.core.stepwise import Steps, part
-from monocube_viz.estimators.mesh import pieces
+from monocube_viz.core.stepwise import Steps, Work, at_share, part
 
 MOST_EDGES_PER_COORDINATE = 1 << 15
 PRIOR_WEIGHT = 3  # a point's own count outweighs its smoothed count once that passes this
@@ -105,7 +104,9 @@ def _suspects(guess: Table, any_flips: bool) -> Steps[Points]:
         yield i / n
     edges = np.concatenate([np.empty((0, 2), np.int64), *(edges for edges, _ in found)])
     strength = np.concatenate([[], *(strength for _, strength in found)])
-    edges = _disjoint(edges[np.argsort(-strength, kind="stable")], len(guess))
+    yield 1.0
+    ranked = edges[np.argsort(-strength, kind="stable")]
+    edges = yield from at_share(_disjoint(ranked, len(guess)), 1)
     expected = guess[edges].astype(float)
     rising = expected[:, 0] < expected[:, 1]
 
@@ -137,11 +138,12 @@ def _steep_edges(guess: Table, i: int, any_flips: bool) -> tuple[Points, Table]:
     return np.column_stack([points, points | 1 << i]), strength[kept]
 
 
-def _disjoint(edges: Points, points: int) -> Points:
+def _disjoint(edges: Points, points: int) -> Work[Points]:
     """Each edge in turn, unless it shares a point with one already taken."""
     taken, waiting = np.zeros(len(edges), bool), np.arange(len(edges))
     used, first = np.zeros(points, bool), np.empty(points, np.int64)
     while len(waiting):
+        yield
         ends = edges[waiting]
         first[ends] = len(edges)
         np.minimum.at(first, ends.ravel(), waiting.repeat(2))

@@ -15,12 +15,11 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import DTypeLike
 
-from monocube_viz.core.cube import Table, dimension
+from monocube_viz.core.cube import PIECE, Table, dimension, pieces
 
 FEWEST_PROBES, MOST_PROBES = 1 << 13, 3 << 14
 PROBES_PER_OBSERVATION = 8
 MOST_OBSERVED = 1 << 14  # past this many observations, the mesh keeps a random part of them
-PIECE = 1 << 15
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,11 +109,6 @@ def flat(mesh: Mesh) -> Table:
 
 def looked_up(table: Table) -> Density:
     return lambda mesh: table.take(mesh.points).astype(float)
-
-
-def pieces(length: int) -> Iterator[slice]:
-    """Slices of a long array that are quick to work on."""
-    return (slice(start, start + PIECE) for start in range(0, length, PIECE))
 
 
 def _bit_rows(points: Table, n: int) -> Table:

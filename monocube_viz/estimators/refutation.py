@@ -88,9 +88,8 @@ def _edge_wealth(counts: Table, points: Table, n: int) -> Table:
     coordinate, at = np.nonzero((here + there > 1) & ~(is_upper & (there > 0)))
     here, there = here[at], there[coordinate, at]
     total = (here + there).astype(np.float32)
-    steep = np.where(is_upper[coordinate, at], -here, here - there).astype(np.float32) / np.sqrt(
-        total
-    )
+    fall = np.where(is_upper[coordinate, at], -here, here - there).astype(np.float32)
+    steep = fall / np.sqrt(total)
     wealth = []
     for stake, share in EDGE_BETS:
         # total · ln cosh(stake / √total), in a form that stays exact for a huge total

@@ -133,7 +133,10 @@ def check_monotone(
     taught = Sample.from_counts(learning, sample.columns)
     steps = learn_blend(taught, rng) if method == "auto" else learn.steps(taught, method, rng)
     learned = yield from part(steps, 0.1, 0.7)
+    yield 0.7
     bound = yield from part(distance_bound.steps(learned.table, fresh, delta, rng), 0.7, 0.8)
+    histogram_distance = total_variation(learned, fresh / fresh.sum()) if fresh.any() else 1.0
+    yield 0.8
     return MonotonicityCheck(
         epsilon=epsilon,
         delta=delta,
@@ -144,7 +147,7 @@ def check_monotone(
         learned=learned,
         fresh_size=sample.size - size,
         distance_to_learned=bound,
-        histogram_distance=total_variation(learned, fresh / fresh.sum()) if fresh.any() else 1.0,
+        histogram_distance=histogram_distance,
         learned_to_monotone=(yield from part(distance_to_monotone.steps(learned), 0.8, 0.9)),
         evidence=(yield from part(find_evidence(learning, fresh, bool(flips)), 0.9, 1)),
     )

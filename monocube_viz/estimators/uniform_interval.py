@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from monocube_viz.core.cube import pieces
 from monocube_viz.core.sample import Sample
 from monocube_viz.estimators.auto import Blend
-from monocube_viz.estimators.mesh import pieces
 
 STANDARD_ERRORS = 2.2
 DOUBTS = np.geomspace(1e-8, 4, 60)[:, None]

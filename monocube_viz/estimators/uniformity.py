@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from monocube_viz.core.checks import Seed, proper_fraction, read_only, whole_number
-from monocube_viz.core.cube import Table, level_sums
+from monocube_viz.core.cube import Table, level_sums, pieces
 from monocube_viz.core.distribution import Distribution
 from monocube_viz.core.levels import cutoff, tail_shares
 from monocube_viz.core.sample import Sample, as_sample
@@ -111,12 +111,20 @@ def distance_to_uniform(
     if method == "paper":
         return (yield from paper_distance.steps(sample))
     learned = yield from learn.steps(sample, method, seed)
-    estimate = float((learned.table - 2.0**-learned.n).clip(min=0).sum())
+    yield 1.0
+    estimate = excess_over_uniform(learned)
     if not isinstance(learned, Blend):
         return LearnedDistance(estimate, method, learned, None, method != "histogram")
+    yield 1.0
     low, high = distance_interval(sample, learned)
     interval = min(low, estimate), max(high, estimate)
     return LearnedDistance(estimate, method, learned, interval, learned.assumes_monotone)
+
+
+def excess_over_uniform(rho: Distribution) -> float:
+    """TV(ρ, U), as the mass that points have beyond 2⁻ⁿ."""
+    excesses = (rho.table[at] - 2.0**-rho.n for at in pieces(len(rho.table)))
+    return sum(float(excess.clip(min=0).sum()) for excess in excesses)
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from monocube_viz.core.levels import level_masses
 from monocube_viz.core.sample import Sample
 from monocube_viz.core.stepwise import Steps, part
 from monocube_viz.estimators.auto import Blend
-from monocube_viz.estimators.flips import MAX_SEARCH_DIMENSION, best_flips, flip, majority_flips
+from monocube_viz.estimators.flips import best_flips, flip, majority_flips
 from monocube_viz.estimators.learn import learn
 from monocube_viz.estimators.nearest import distance_to_monotone
 from monocube_viz.estimators.support import SupportSize, support_size
@@ -19,13 +19,14 @@ from monocube_viz.estimators.tester import MonotonicityCheck, check_monotone
 from monocube_viz.estimators.uniformity import (
     UniformDistance,
     distance_to_uniform,
+    excess_over_uniform,
     paper_distance,
 )
 from monocube_viz.experiments.sweep import Trials, sweep
 from monocube_viz.lessons.learners import Entrant
 from monocube_viz.panels.jobs import Job
 
-MOST_COMPARED = 14  # past this, one minimum cut for a result that nobody asked for holds up a move
+MOST_COMPARED = 16  # past this, the exact solvers take long over results that nobody asked for
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,7 @@ class Study:
         return self.coded
 
     def _flip(self) -> Steps[None]:
-        if self.coded.n > MAX_SEARCH_DIMENSION:
+        if self.coded.n > MOST_COMPARED:
             mask, how = majority_flips(self.coded.counts), "by majority; better may exist"
         else:
             found = yield from best_flips.steps(self.coded)
@@ -101,8 +102,8 @@ class Study:
             yield 1
             reference = flip(self.rho.table, self.mask) if self.rho else sample.frequencies
             error = total_variation(estimate.table, reference)
-            above = float((estimate.table - 2.0**-sample.n).clip(min=0).sum())
-            return Fit(estimate, level_masses(estimate), error, above)
+            yield 1
+            return Fit(estimate, level_masses(estimate), error, excess_over_uniform(estimate))
 
         self.trials[entrant] = Trials(entrant.label, fitted, self, [self.coded.size], runs=1)
         return sweep([self.trials[entrant]])
