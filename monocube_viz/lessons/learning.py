@@ -50,7 +50,7 @@ from monocube_viz.panels.panel import Panel, Preset
 from monocube_viz.panels.progress import paced, results_of
 from monocube_viz.panels.view import View
 
-RUNS = 3
+RUNS = 5
 ALWAYS_RACED = ["histogram", FIXED, "paper", "subcube"]
 LARGEST_N = 10**6
 

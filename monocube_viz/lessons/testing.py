@@ -47,7 +47,7 @@ from monocube_viz.panels.view import Figure, Inequality, View
 
 MONOTONE_TRUTHS = Truths("product", range(6, 11), 7)
 PERMITTED = "That is a permitted error: the tester may make it in up to 5% of runs."
-RUNS = 5
+RUNS = 6
 
 
 def nearest_view(state: State, rho: Distribution) -> View:
@@ -213,7 +213,7 @@ VERDICTS = MONOTONE_TRUTHS.panel(
     "How often is it right?",
     [
         replace(family_choice("parity", families.NON_MONOTONE), name="rival", label="Other truth"),
-        learner_choice("Learner for step 1", "mle"),
+        learner_choice("Learner for step 1", "auto"),
         epsilon_slider(0.3),
         SEED,
     ],

@@ -32,7 +32,7 @@ from monocube_viz.panels.progress import paced
 from monocube_viz.panels.view import Inequality, View
 
 RAW = PHI_HAT, "the paper's raw estimator"
-RUNS = 3
+RUNS = 4
 
 
 def true_terms(rho: Distribution) -> Table:
@@ -88,13 +88,13 @@ def raw_trials(depth: int, rho: Distribution, seed: int) -> Trials:
     def estimate(sample: Sample) -> float:
         return paper_distance(sample, depth=depth).estimate
 
-    return Trials(RAW[1], estimate, rho, sizes_around(rho.n, -3, 3), RUNS, seed)
+    return Trials(RAW[1], estimate, rho, sizes_around(rho.n, -3, 5), RUNS, seed)
 
 
 @lru_cache(maxsize=64)
 def learned_trials(who: Entrant, rho: Distribution, seed: int) -> Trials:
     distance = Error(who.learner, truth("uniform", rho.n))
-    return Trials(who.label, distance, rho, sizes_around(rho.n, -3, 3), RUNS, seed)
+    return Trials(who.label, distance, rho, sizes_around(rho.n, -3, 5), RUNS, seed)
 
 
 def race_view(state: State, rho: Distribution) -> Iterator[View]:
