@@ -255,8 +255,9 @@ def draw_rows(size: int, n: int, draw_bits: Callable[[int], Table]) -> PackedRow
 
 def uniform_rows(size: int, n: int, rng: np.random.Generator) -> PackedRows:
     """Packed rows drawn uniformly from the cube."""
-    every_bit = pack(np.ones(n, bool))
-    return rng.integers(256, size=(size, len(every_bit)), dtype=np.uint8) & every_bit
+    rows = rng.integers(256, size=(size, -(-n // 8)), dtype=np.uint8)
+    rows[:, -1] &= 0xFF >> -n % 8
+    return rows
 
 
 def rows_of_weight(size: int, n: int, weight: int, rng: np.random.Generator) -> PackedRows:

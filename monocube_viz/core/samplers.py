@@ -150,7 +150,7 @@ class SubcubeMixture:
         """Independent draws that can reveal which subcube each came from."""
         rng = np.random.default_rng(seed)
         chosen = rng.integers(len(self.packed_corners), size=row_count(size, self.n))
-        return Draws.above(self.packed_corners[chosen], chosen, self.n, rng)
+        return Draws.above(self.packed_corners.take(chosen, axis=0), chosen, self.n, rng)
 
     def sample(self, size: int, seed: Seed = None) -> Sample:
         """The same draws, with the subcubes hidden."""

@@ -44,8 +44,8 @@ def phi(rho: object, depths: ArrayLike) -> Profile | Table:
 
 
 def best_averages(table: Table, depths: Table) -> Steps[Table]:
-    """φ of a checked table, given the depths in use. Costs one kernel run per distinct depth."""
-    n = dimension(table)
+    """φ of a checked table, or of one in each row. It costs one kernel run per distinct depth."""
+    n = len(depths) - 1
     whole = depths == np.arange(n + 1)  # these levels have one candidate: all that lies beneath
     runs = np.where(whole, depths[~whole].max(initial=0), depths)
     runs[runs < depths] = n
@@ -55,13 +55,13 @@ def best_averages(table: Table, depths: Table) -> Steps[Table]:
     for k, depth in enumerate(others):
         more = yield from part(_heaviest(table, depth), 1 - 0.3 / 2**k, 1 - 0.15 / 2**k)
         sums = np.where((runs == depth).take(hamming_weights(n)), more, sums)
-    averages = np.exp2(-depths).take(hamming_weights(n))
+    averages = np.exp2(-depths).take(np.broadcast_to(hamming_weights(n), sums.shape))
     return np.asarray(np.multiply(averages, sums, out=averages))
 
 
 def _heaviest(table: Table, depth: int) -> Steps[Table]:
-    if depth == dimension(table):
-        return sum_beneath(table.astype(float))
+    if depth == dimension(table.T):
+        return np.apply_along_axis(sum_beneath, -1, table.astype(float))
     return (yield from heaviest_subcubes.steps(table, depth))
 
 

@@ -4,15 +4,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cache, partial
 
-import numpy as np
-from numpy.typing import ArrayLike
-
-from monocube_viz.core.cube import Table, level_sums
 from monocube_viz.core.distribution import Distribution
 from monocube_viz.core.sample import Sample
-from monocube_viz.core.subcubes import phi
 from monocube_viz.estimators.learn import Method, learn
-from monocube_viz.estimators.subcube import subcube_estimate
 from monocube_viz.experiments.sweep import Trials
 from monocube_viz.figures.learning import learner_styles
 from monocube_viz.figures.style import Role
@@ -35,21 +29,6 @@ class Entrant:
     def look(self) -> tuple[Role, str]:
         """The role and the label, for a figure."""
         return self.role, literal(self.label)
-
-
-class ErrorParts:
-    """For `Trials`: φ̂'s bias, noise and error on each level, for each plan of depths."""
-
-    def __init__(self, rho: Distribution, plans: Iterable[ArrayLike]) -> None:
-        self._rho, self._plans = rho.table, [(depths, phi(rho, depths)) for depths in plans]
-
-    def __call__(self, sample: Sample) -> Table:
-        parts = []
-        for depths, exact in self._plans:
-            estimate = subcube_estimate(sample, depths)
-            gaps = self._rho - exact, estimate - exact, estimate - self._rho
-            parts.append([level_sums(np.abs(gap)) for gap in gaps])
-        return np.array(parts)
 
 
 def own_learners(state: State) -> dict[str, Callable[[Sample], object]]:

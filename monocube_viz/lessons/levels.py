@@ -1,10 +1,7 @@
 """Good and bad levels."""
 
 import math
-from collections.abc import Iterator
 from functools import lru_cache
-
-import numpy as np
 
 from monocube_viz.core import large_families
 from monocube_viz.core.bounds import error_bounds
@@ -15,7 +12,7 @@ from monocube_viz.core.levels import level_ceilings
 from monocube_viz.core.structure import zero_slack
 from monocube_viz.core.subcubes import candidate_subcubes, phi
 from monocube_viz.core.weights import charged_weights, equal_weights
-from monocube_viz.experiments.sweep import Trials
+from monocube_viz.experiments.error_parts import error_parts
 from monocube_viz.figures.subcubes import (
     candidates_chart,
     charge_charts,
@@ -26,7 +23,6 @@ from monocube_viz.figures.subcubes import (
 )
 from monocube_viz.figures.text import apart, counted, greatest, listed, number, percent
 from monocube_viz.lessons.exercises.levels import EXERCISES
-from monocube_viz.lessons.learners import ErrorParts
 from monocube_viz.lessons.openings import SHADOWS
 from monocube_viz.lessons.shared import (
     SEED,
@@ -40,7 +36,6 @@ from monocube_viz.panels.controls import Slider, State, Toggle
 from monocube_viz.panels.cube_controls import Point
 from monocube_viz.panels.page import Lesson
 from monocube_viz.panels.panel import Panel, Preset
-from monocube_viz.panels.progress import swept
 from monocube_viz.panels.view import Inequality, View
 
 DEEPEST = 5
@@ -126,14 +121,10 @@ def plan(n: int, depth: int, scheduled: bool) -> Table:
     return level_depths(n, depth_schedule(n, depth) if scheduled else depth)
 
 
-@lru_cache(maxsize=8)
-def splitter(rho: Distribution, scheduled: bool) -> ErrorParts:
-    return ErrorParts(rho, [plan(rho.n, depth, scheduled) for depth in range(DEEPEST + 1)])
-
-
 @lru_cache(maxsize=64)
-def error_trials(rho: Distribution, scheduled: bool, size: int, seed: int) -> Trials:
-    return Trials("φ̂", splitter(rho, scheduled), rho, [size], RUNS, seed)
+def errors_of(rho: Distribution, scheduled: bool, size: int, seed: int) -> Table:
+    plans = [plan(rho.n, depth, scheduled) for depth in range(DEEPEST + 1)]
+    return error_parts(rho, plans, [rho.sample(size, [seed, run]) for run in range(RUNS)])
 
 
 def bias_claims(bias: float, n: int, depths: Table) -> list[Inequality]:
@@ -145,36 +136,33 @@ def bias_claims(bias: float, n: int, depths: Table) -> list[Inequality]:
     ]
 
 
-def errors_view(state: State, rho: Distribution) -> Iterator[View]:
+def errors_view(state: State, rho: Distribution) -> View:
     n, depth, depths = state.n, state.depth, plan(state.n, state.depth, state.scheduled)
-    trials = error_trials(rho, state.scheduled, state.size, state.seed)
-    for progress in swept(trials):
-        bias, noise, error = np.moveaxis(np.array(trials.results), 2, 0)  # by run, depth and level
-        total_bias, total_noise = bias[0].sum(axis=1), noise.sum(axis=2)
-        mean_error = error.sum(axis=2).mean(axis=0)
-        (here, least), best = apart(mean_error[depth], mean_error.min()), greatest(-mean_error)
-        yield View(
-            [
-                depths_chart(n, depth, DEEPEST, state.scheduled),
-                error_by_level_chart(bias[0, depth], noise[:, depth].mean(axis=0), 0.7),
-                error_by_depth_chart(total_bias, total_noise, error.sum(axis=2), depth),
-            ],
-            f"Over {counted(len(error), 'run')}, depth {depth} has a mean error of {here}. The "
-            f"best {'depth here is' if len(best) == 1 else 'depths here are'} **{listed(best)}**, "
-            f"with {least}. Bands span the runs.",
-            [
-                *bias_claims(total_bias[depth], n, depths),
-                Inequality(
-                    "noise in the worst run",
-                    total_noise[:, depth].max(),
-                    "its bound at δ = 0.05",
-                    error_bounds(n, depths).noise(state.size),
-                    1,
-                    "guessing 0 everywhere errs by only {}",
-                ),
-            ],
-            progress=progress,
-        )
+    bias, noise, error = errors_of(rho, state.scheduled, state.size, state.seed)
+    total_bias, total_noise = bias[0].sum(axis=1), noise.sum(axis=2)
+    mean_error = error.sum(axis=2).mean(axis=0)
+    (here, least), best = apart(mean_error[depth], mean_error.min()), greatest(-mean_error)
+    return View(
+        [
+            depths_chart(n, depth, DEEPEST, state.scheduled),
+            error_by_level_chart(bias[0, depth], noise[:, depth].mean(axis=0), 0.7),
+            error_by_depth_chart(total_bias, total_noise, error.sum(axis=2), depth),
+        ],
+        f"Over {counted(len(error), 'run')}, depth {depth} has a mean error of {here}. The "
+        f"best {'depth here is' if len(best) == 1 else 'depths here are'} **{listed(best)}**, "
+        f"with {least}. Bands span the runs.",
+        [
+            *bias_claims(total_bias[depth], n, depths),
+            Inequality(
+                "noise in the worst run",
+                total_noise[:, depth].max(),
+                "its bound at δ = 0.05",
+                error_bounds(n, depths).noise(state.size),
+                1,
+                "guessing 0 everywhere errs by only {}",
+            ),
+        ],
+    )
 
 
 ERRORS = Truths("product", range(6, 13), 10).panel(

@@ -1,39 +1,45 @@
 // A chart, drawn by plotly.js from the specification that Python made.
-import { make, whenChanged, withColours } from "./dom.js";
+import { colourer, make, whenChanged } from "./dom.js";
 
 export function chartCanvas(node, { plotly, lightAll }) {
   const plot = node.appendChild(make("div"));
   const band = node.appendChild(make("span.mc-band", { hidden: true }));
-  let drawing, Plotly, margin;
+  let drawing, Plotly, margin, room;
+  // Asking for a size or a colour lays the page out, so a move goes by the last answers.
+  const measure = () => {
+    const { fontFamily, fontSize } = getComputedStyle(node);
+    const [width, height] = [node.clientWidth, node.clientHeight];
+    room = { width, height, fontFamily, em: parseFloat(fontSize), withColours: colourer(node) };
+  };
   const paint = () => {
     if (!Plotly || !drawing) return;
-    const [width, height] = [node.clientWidth, node.clientHeight];
+    if (!room?.width) measure();
+    const { width, height, fontFamily, em, withColours } = room;
     if (!width) return; // in a hidden tab; the resize observer calls again once it shows
-    const { fontFamily, fontSize } = getComputedStyle(node);
-    const em = parseFloat(fontSize);
-    const coloured = withColours(JSON.stringify(drawing), node);
+    const coloured = withColours(JSON.stringify(drawing));
     whenChanged(plot, `${width} ${height} ${em} ${coloured}`, () => {
       const { data, layout } = JSON.parse(coloured);
       Object.assign(layout.font, { family: fontFamily, size: em });
       for (const axis of [layout.xaxis, layout.yaxis]) axis.title.font = { size: em };
       const isNew = !margin;
       margin = { l: 4.6 * em, r: 0.9 * em, t: 0.6 * em, b: 3.1 * em, autoexpand: false };
-      const config = { displayModeBar: false, typesetMath: false };
+      const config = isNew ? { displayModeBar: false, typesetMath: false } : undefined; // it is kept
       Plotly.react(plot, data, { ...layout, width, height, margin }, config);
       if (!isNew) return;
       plot.on("plotly_hover", ({ points }) => drawing.levels && lightAll({ level: Math.round(points[0].x) }));
       plot.on("plotly_unhover", () => lightAll({}));
     });
   };
-  const resized = new ResizeObserver(() => requestAnimationFrame(paint));
+  const refit = () => (measure(), paint());
+  const resized = new ResizeObserver(() => requestAnimationFrame(refit));
   const printing = matchMedia("print"); // no observer runs while a page is printed
-  printing.addEventListener("change", paint);
+  printing.addEventListener("change", refit);
   return {
     async draw(next) {
       drawing = next;
       Plotly ??= await plotly();
       paint();
-      // The box may be back at its old size before the observer looks; a new one always reports.
+      // A new observation always reports, so the room is checked again once the page is laid out.
       resized.unobserve(node);
       if (drawing) resized.observe(node);
     },
@@ -53,7 +59,7 @@ export function chartCanvas(node, { plotly, lightAll }) {
     close() {
       drawing = null;
       resized.disconnect();
-      printing.removeEventListener("change", paint);
+      printing.removeEventListener("change", refit);
       Plotly?.purge(plot);
     },
   };

@@ -8,11 +8,11 @@ from monocube_viz.core.cube import Table, bits, hamming_weights
 from monocube_viz.core.depths import bad_levels, level_depths
 from monocube_viz.core.slack import slacky_levels
 from monocube_viz.core.subcubes import candidate_subcubes, phi
+from monocube_viz.experiments.error_parts import error_parts
 from monocube_viz.figures.order import units_cube
 from monocube_viz.figures.subcubes import error_by_depth_chart, level_stripes, subcube_overlay
 from monocube_viz.figures.text import levels_named, number, percent
 from monocube_viz.lessons.exercises.building import construct_masses
-from monocube_viz.lessons.learners import ErrorParts
 from monocube_viz.lessons.shared import small_monotone, truth
 from monocube_viz.panels.answers import read_levels
 from monocube_viz.panels.controls import MAX_SEED, State
@@ -30,8 +30,8 @@ from monocube_viz.panels.exercises import (
 
 def best_depth_for_majority() -> Outcome:
     rho = truth("majority", 10)
-    parts = ErrorParts(rho, range(6))(rho.sample(65536, 0))
-    bias, noise, error = np.moveaxis(parts[None], 2, 0)
+    plans = [level_depths(rho.n, depth) for depth in range(6)]
+    bias, noise, error = error_parts(rho, plans, [rho.sample(65536, 0)])
     errors = error.sum(axis=2)
     best = int(errors[0].argmin())
     return Outcome(
