@@ -1,45 +1,40 @@
 // A chart, drawn by plotly.js from the specification that Python made.
-import { colourer, make, whenChanged } from "./dom.js";
+import { make, whenChanged, withColours } from "./dom.js";
 
 export function chartCanvas(node, { plotly, lightAll }) {
   const plot = node.appendChild(make("div"));
   const band = node.appendChild(make("span.mc-band", { hidden: true }));
-  let drawing, Plotly, margin, room;
-  // Asking for a size or a colour lays the page out, so a move goes by the last answers.
-  const measure = () => {
-    const { fontFamily, fontSize } = getComputedStyle(node);
-    const [width, height] = [node.clientWidth, node.clientHeight];
-    room = { width, height, fontFamily, em: parseFloat(fontSize), withColours: colourer(node) };
-  };
+  let drawing, Plotly, margin;
   const paint = () => {
     if (!Plotly || !drawing) return;
-    if (!room?.width) measure();
-    const { width, height, fontFamily, em, withColours } = room;
+    const [width, height] = [node.clientWidth, node.clientHeight];
     if (!width) return; // in a hidden tab; the resize observer calls again once it shows
-    const coloured = withColours(JSON.stringify(drawing));
+    const { fontFamily, fontSize } = getComputedStyle(node);
+    const em = parseFloat(fontSize);
+    const coloured = withColours(JSON.stringify(drawing), node);
     whenChanged(plot, `${width} ${height} ${em} ${coloured}`, () => {
       const { data, layout } = JSON.parse(coloured);
       Object.assign(layout.font, { family: fontFamily, size: em });
       for (const axis of [layout.xaxis, layout.yaxis]) axis.title.font = { size: em };
       const isNew = !margin;
       margin = { l: 4.6 * em, r: 0.9 * em, t: 0.6 * em, b: 3.1 * em, autoexpand: false };
-      const config = isNew ? { displayModeBar: false, typesetMath: false } : undefined; // it is kept
+      // plotly keeps the first configuration, and searches the whole page whenever it is given one.
+      const config = isNew ? { displayModeBar: false, typesetMath: false } : undefined;
       Plotly.react(plot, data, { ...layout, width, height, margin }, config);
       if (!isNew) return;
       plot.on("plotly_hover", ({ points }) => drawing.levels && lightAll({ level: Math.round(points[0].x) }));
       plot.on("plotly_unhover", () => lightAll({}));
     });
   };
-  const refit = () => (measure(), paint());
-  const resized = new ResizeObserver(() => requestAnimationFrame(refit));
+  const resized = new ResizeObserver(() => requestAnimationFrame(paint));
   const printing = matchMedia("print"); // no observer runs while a page is printed
-  printing.addEventListener("change", refit);
+  printing.addEventListener("change", paint);
   return {
     async draw(next) {
       drawing = next;
       Plotly ??= await plotly();
       paint();
-      // A new observation always reports, so the room is checked again once the page is laid out.
+      // The box may be back at its old size before the observer looks; a new one always reports.
       resized.unobserve(node);
       if (drawing) resized.observe(node);
     },
@@ -59,7 +54,7 @@ export function chartCanvas(node, { plotly, lightAll }) {
     close() {
       drawing = null;
       resized.disconnect();
-      printing.removeEventListener("change", refit);
+      printing.removeEventListener("change", paint);
       Plotly?.purge(plot);
     },
   };

@@ -63,11 +63,14 @@ export const keepKeys = (event) => {
   if (!event.ctrlKey && !event.metaKey) event.stopPropagation();
 };
 
-// The function that replaces the theme's variables by their present values, for plotly and for saved files.
-export function colourer(node) {
-  const [style, known] = [getComputedStyle(node), {}];
-  const colour = (_, name) => (known[name] ??= style.getPropertyValue(name).trim());
-  return (text) => text.replace(/var\((--mc-\w+),#\w+\)/g, colour);
+// Replaces the theme's variables by their present values, for plotly and for saved files.
+export function withColours(text, node) {
+  const style = getComputedStyle(node);
+  const known = {};
+  return text.replace(
+    /var\((--mc-\w+),#\w+\)/g,
+    (_, name) => (known[name] ??= style.getPropertyValue(name).trim()),
+  );
 }
 
 export function saveFile(name, content) {

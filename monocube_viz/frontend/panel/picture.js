@@ -1,5 +1,5 @@
 // Saves a figure, with its title and legend, as an SVG or PNG file for slides.
-import { colourer, saveFile } from "./dom.js";
+import { saveFile, withColours } from "./dom.js";
 
 const PADDING = 16;
 const LINE = 22;
@@ -37,7 +37,7 @@ function composed(figure, drawing) {
     <text y="16" font-size="16" font-weight="bold">${asSpans(title)}</text>
     <svg y="${LINE + 8}" width="${drawing.width}" height="${drawing.height}">${drawing.svg}</svg>
     ${legend.join("")}</g></svg>`;
-  return new Blob([colourer(figure)(svg)], { type: "image/svg+xml" });
+  return new Blob([withColours(svg, figure)], { type: "image/svg+xml" });
 }
 
 async function rasterised(svg) {

@@ -85,6 +85,7 @@ export function render({ model, el }) {
     if (!message.frame) return;
     address.keep(message.link);
     keepStill?.();
+    el.closest(".jp-WindowedPanel-viewport")?.classList.add("mc-notebook"); // :has() would slow every move
     mounted.receive(message);
   };
   el.classList.add("mc-widget");
