@@ -11,7 +11,7 @@ from monocube_viz import lessons
 from monocube_viz.figures.text import rich
 
 NOTEBOOKS = {lesson.name: notebook for notebook, lesson in lessons.COURSE.items()}
-NEED_A_SOLVER = {"uniform", "testing", "playground"}
+NEED_A_SOLVER = {"testing", "playground"}
 PATIENCE = 120_000
 
 

@@ -18,6 +18,7 @@ from monocube_viz.core.checks import MAX_DIMENSION, proper_fraction, whole_numbe
 from monocube_viz.core.cube import Table
 from monocube_viz.core.depths import schedule_on
 from monocube_viz.core.profile import LN2, Levels
+from monocube_viz.core.stepwise import Steps, stepwise
 
 MAX_SUMMED_DIMENSION = 10**6
 
@@ -158,9 +159,10 @@ def support_guarantee(n: int, epsilon: float = 0.5, delta: float = 0.05) -> Guar
     return _best(at, math.isqrt(n))
 
 
+@stepwise
 def break_even(
     guarantee: Callable[[int, float], Guarantee] = learning_guarantee, epsilon: float = 0.5
-) -> int:
+) -> Steps[int]:
     """The n from which a guarantee asks for fewer than 2ⁿ samples, to within 1%.
 
     Args:
@@ -171,7 +173,12 @@ def break_even(
     True
     """
     grid = np.unique(np.geomspace(1, MAX_DIMENSION, 8192).astype(np.int64)).tolist()
-    index = bisect_left(grid, True, key=lambda n: guarantee(n, epsilon).is_sublinear)
+    index, end = 0, len(grid)
+    while index < end:
+        yield 1 - (end - index).bit_length() / len(grid).bit_length()
+        middle = (index + end) // 2
+        is_sublinear = guarantee(grid[middle], epsilon).is_sublinear
+        index, end = (index, middle) if is_sublinear else (middle + 1, end)
     if index == len(grid):
         raise ValueError(f"at ε = {epsilon:g} the guarantee does not beat 2^n up to n = 10^18")
     return int(grid[index])

@@ -53,13 +53,16 @@ class Spot:
     point: int | None = None
 
 
+Part = Shape | Words | Spot
+
+
 @dataclass(frozen=True)
 class Scene:
     """Shapes from back to front, words over them, and perhaps an algorithm with one line lit."""
 
     title: str
     summary: str
-    parts: Sequence[Shape | Words | Spot] = field(repr=False)
+    parts: Sequence[Part] = field(repr=False)
     code: Sequence[str] = ()
     lit: int = -1
 
@@ -130,9 +133,8 @@ def pen(hue: str, width: float = 1, dash: str = "none", opacity: float = 1) -> s
 
 def wash(hue: str, opacity: float = 1, edge: str = "") -> str:
     """Paint for an area."""
-    return f"fill:{colour(hue)};fill-opacity:{opacity}" + (
-        f";stroke:{colour(edge)}" if edge else ""
-    )
+    outline = edge and f";stroke:{colour(edge)}"
+    return f"fill:{colour(hue)};fill-opacity:{opacity}{outline}"
 
 
 def _text(words: Words) -> str:

@@ -144,11 +144,8 @@ HANDFUL = Panel(
 def schedule_view(state: State) -> View:
     n, h = state.n, window(state.n)
     depths = depth_schedule(n, state.depth)
-    bounds, ceilings, estimate = (
-        error_bounds(n, depths),
-        level_ceilings(n)[h],
-        ceiling_estimates(n)[h],
-    )
+    bounds = error_bounds(n, depths)
+    ceilings, estimate = level_ceilings(n)[h], ceiling_estimates(n)[h]
     tightest = int((ceilings / estimate).argmax())
     return View(
         schedule_charts(n, ceilings, estimate, depths[h], DEEPEST),
@@ -262,7 +259,7 @@ def landscape_view(state: State) -> View:
 LANDSCAPE = Panel(
     "landscape",
     "The whole paper in one picture",
-    [dimension_slider(DIMENSIONS, 100)],
+    [dimension_slider(DIMENSIONS, 1000)],
     landscape_view,
     "compare the upper and the lower bound for distance to uniform. The paper leaves that "
     "gap open.",

@@ -64,10 +64,8 @@ def one_fit(who: Entrant, rho: Distribution, size: int, seed: int) -> Trials:
 
 def landing_view(state: State, rho: Distribution) -> Iterator[View]:
     who, full = entrant(state, state.method), 1.5 * rho.table.max()
-    fit, sample = (
-        one_fit(who, rho, state.size, state.seed),
-        growing_sample(rho, state.size, [state.seed, 0]),
-    )
+    fit = one_fit(who, rho, state.size, state.seed)
+    sample = growing_sample(rho, state.size, [state.seed, 0])
     title, (role, label) = f"Histogram of {counted(sample.size, 'sample')}", who.look
     known = [
         small_cube("The truth, ρ", rho.table, RHO, full),

@@ -204,6 +204,6 @@ RAIN = Panel(
     rain_view,
     f"drag N up from 1. Mass never falls going up the cube, so a sample speaks for the points up "
     f"to {RAIN_DEPTH} steps above it. A disc stops growing where it would touch the next.",
-    [Preset("Many samples", {"size": 512}, "The holes are gone. Which estimate is better now?")],
+    [Preset("Many samples", {"size": 512}, "Hardly a hole is left. Which estimate is better now?")],
     lead=True,
 )

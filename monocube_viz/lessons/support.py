@@ -139,7 +139,8 @@ def good_points_view(state: State, rho: Distribution) -> View:
     bound = np.array([miss_bound(n, depth, size) for size in SIZES])
     share = bad_point_bound(n, depth)
     claims = [Inequality("bad points, as a share of the cube", bad.mean(), "Claim 9", share, 1)]
-    if good.any() and is_well_behaved(rho):
+    warning = "" if is_well_behaved(rho) else f" {ILL_BEHAVED}"
+    if good.any() and not warning:
         missed = Inequality(
             "missing a good point", good_miss[here], "= exp(−N·2^{d−n})", bound[here]
         )
@@ -150,9 +151,7 @@ def good_points_view(state: State, rho: Distribution) -> View:
             miss_chart(SIZES, good_miss, bad_miss, bound, state.size),
         ],
         f"With d = {depth}, a good point has at least {2**depth} support points at or below it. "
-        f"**{percent(good.sum() / support.sum())}** of this support is good."
-        + f" {ILL_BEHAVED}"
-        * (not is_well_behaved(rho)),
+        f"**{percent(good.sum() / support.sum())}** of this support is good.{warning}",
         claims,
     )
 
@@ -161,7 +160,7 @@ GOOD_POINTS = Truths("tribes", range(5, 11), 8, WELL_BEHAVED).panel(
     "good-points",
     "Good points are easy to cover",
     [
-        Slider("depth", "Required depth d", range(1, 6), default=2),
+        Slider("depth", "Required depth d", range(1, 6), default=3),
         size_slider(0, 12, 128),
     ],
     good_points_view,

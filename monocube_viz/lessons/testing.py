@@ -193,10 +193,8 @@ def verdicts_view(state: State, rho: Distribution) -> Iterator[View]:
     if refusal := MONOTONE_TRUTHS.refusal(state, state.rival, monotone=False):
         yield View([], refusal)
         return
-    truths, who = (
-        {"ρ": rho, "The other truth": chosen_truth(state, state.rival)},
-        entrant(state, state.method),
-    )
+    truths = {"ρ": rho, "The other truth": chosen_truth(state, state.rival)}
+    who = entrant(state, state.method)
     every = [checks(who, t, sizes_around(t.n, -3, 3), RUNS, state.seed) for t in truths.values()]
     for progress in paced(sweep(every)):
         charts, caption = [], f"Each point is {RUNS} runs."

@@ -1,8 +1,8 @@
 """How tight is it? The exact worst bias, which is this project's own result and unrefereed."""
 
 from bisect import insort
-from collections.abc import Iterator
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache, partial
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from monocube_viz.core.guarantee import (
     sharper_guarantee,
 )
 from monocube_viz.core.monotone import is_monotone
+from monocube_viz.core.stepwise import at_share
 from monocube_viz.core.tightness import (
     bias_of,
     threshold_biases,
@@ -44,6 +45,7 @@ from monocube_viz.lessons.shared import (
     one_two_five,
 )
 from monocube_viz.panels.controls import Slider, State
+from monocube_viz.panels.jobs import Job
 from monocube_viz.panels.page import Lesson
 from monocube_viz.panels.panel import Panel, Preset
 from monocube_viz.panels.progress import paced
@@ -53,14 +55,16 @@ CONTEST_PEAK, STACK_PEAK = 2, 3
 PEAKS = [1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 70, 100, 150]
 HALF_DECADES = [round(10 ** (k / 2)) for k in range(4, 31)]
 ROUTES = {PAPERS_ROUTE: cache(learning_guarantee), OUR_ROUTE: cache(sharper_guarantee)}
-crossing = cache(break_even)
+
+
+@cache
+def crossing(guarantee: Callable[[int, float], Guarantee], epsilon: float) -> Job[int]:
+    return Job(partial(break_even.steps, guarantee, epsilon))
 
 
 def contest_view(state: State, _: Distribution) -> View:
-    masses, depths = (
-        np.array(state.masses),
-        level_depths(state.n, depth_schedule(state.n, CONTEST_PEAK)),
-    )
+    masses = np.array(state.masses)
+    depths = level_depths(state.n, depth_schedule(state.n, CONTEST_PEAK))
     biases, cube = threshold_biases(state.n, depths), units_cube(masses, state.point)
     if not masses.any():
         return View([cube, contest_chart(biases, 0)], "Every mass is 0. Give some point a mass.")
@@ -209,10 +213,11 @@ def trace(curves: dict[Look, list[Guarantee]], epsilon: float) -> Iterator[float
         curve = curves.setdefault(look, [])
         for i, n in enumerate(HALF_DECADES):
             curve.append(guarantee(n, epsilon))
-            yield (done + i / len(HALF_DECADES)) / len(ROUTES)
+            yield (share := (done + i / len(HALF_DECADES)) / len(ROUTES))
             if curve[-1].log2_share < LOWEST_SHARE:
                 break
-        insort(curve, guarantee(crossing(guarantee, epsilon), epsilon), key=lambda found: found.n)
+        first = yield from at_share(crossing(guarantee, epsilon).steps(), share)
+        insort(curve, guarantee(first, epsilon), key=lambda found: found.n)
 
 
 def guarantees_view(state: State) -> Iterator[View]:
@@ -221,7 +226,7 @@ def guarantees_view(state: State) -> Iterator[View]:
         chart = two_guarantees_chart(curves, HALF_DECADES)
         if progress < 1:
             yield View([chart], "Working out the guarantees…", progress=progress)
-    papers, ours = (crossing(guarantee, state.epsilon) for guarantee in ROUTES.values())
+    papers, ours = (next(g.n for g in curve if g.is_sublinear) for curve in curves.values())
     yield View(
         [chart],
         f"With our constants, the paper's route beats 2ⁿ samples from n ≈ **{rounded(papers)}**. "

@@ -45,7 +45,11 @@ class LivePanel:
             return
         if not self._alike(state, self.state) and (not moved or moved != self._last_moved):
             self._history.append(self.state)
-        self.state, self._last_moved, self._work = state, moved, None
+        before, self.state, self._last_moved, self._work = self.state, state, moved, None
+        uploads = (control.name for control in self.panel.controls if control.kind == "upload")
+        if any(getattr(state, name) is not getattr(before, name) for name in uploads):
+            # Undo brings back no file, so the history must not keep one in memory.
+            self._history = deque(map(self._revisited, self._history), _UNDO_DEPTH)
 
     def carry(self, own: Own) -> None:
         """Take other own things. That is not a step to undo."""
@@ -109,9 +113,12 @@ class LivePanel:
         elif "reset" in move:
             self.go_to(self._at_preset({}))
         elif "undo" in move and self._history:
-            self.state = panel.changed(self._history.pop(), self._lasting(), self.state.own)
+            self.state = self._revisited(self._history.pop())
             self._last_moved = self._work = None
         return {}
+
+    def _revisited(self, earlier: State) -> State:
+        return self.panel.changed(earlier, self._lasting(), self.state.own)
 
     def _lasting(self) -> Json:
         return {c.name: getattr(self.state, c.name) for c in self.panel.controls if c.lasting}

@@ -48,6 +48,12 @@ class Page:
         """A panel with no lesson around it. It has no notebook, and so no link."""
         return cls(Lesson(panel.name, [panel]), "", own)
 
+    def known(self, name: str) -> str:
+        """The name, if it is that of a panel here."""
+        if name not in self.live:
+            raise KeyError(f"this lesson has no panel {name!r}; it has {', '.join(self.live)}")
+        return name
+
     def spec(self, name: str) -> Json:
         """What the browser needs to mount a panel."""
         return self.shared | self.live[name].panel.spec()

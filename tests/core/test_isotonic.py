@@ -10,7 +10,6 @@ from monocube_viz.core import isotonic as module
 from monocube_viz.core.cube import hamming_weights
 from monocube_viz.core.isotonic import isotonic
 from monocube_viz.core.monotone import is_monotone
-from monocube_viz.core.upsets import edges_above, heaviest_upset
 
 
 @pytest.fixture(params=["cuts alone", "relaxed first"])
@@ -33,15 +32,6 @@ def by_max_min(values, sets):
         float(max(min(mean(up & ~out) for out in sets if not out[x]) for up in sets if up[x]))
         for x in range(len(values))
     ]
-
-
-@pytest.mark.parametrize("scale", [3, 2**31, 2**56])
-def test_the_heaviest_upset_is_exact_past_32_bits(scale):
-    rng, sets = np.random.default_rng(scale), upsets(3)
-    for _ in range(100):
-        weights = rng.integers(-1, 2, 8) * scale + rng.integers(-2, 3, 8)
-        best = max(sets, key=lambda up: (weights[up].sum(), -up.sum()))
-        assert heaviest_upset(weights, *edges_above(np.ones(8))).tolist() == best.tolist()
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,10 @@ from monocube_viz.estimators.learn import LEARNERS
 
 SAMPLE = mc.Sample.from_counts(mc.families.tribes(11).sample(300, 0).counts, list("abcdefghijk"))
 CALLS = [
-    *((mc.learn, (SAMPLE, method)) for method in ("auto", "subcube", "mle")),
+    *((mc.learn, (SAMPLE, method)) for method in ("auto", "paper", "subcube", "mle")),
+    (mc.subcube_estimate, (mc.families.tribes(15).sample(10**9, 0), 6)),
+    (mc.paper_distance, (SAMPLE,)),
+    (mc.break_even, (mc.support_guarantee,)),
     (mc.check_monotone, (SAMPLE, 0.3)),
     (mc.distance_to_uniform, (SAMPLE,)),
     (mc.distance_to_monotone, (SAMPLE,)),
@@ -39,6 +42,24 @@ def test_a_long_call_shows_one_bar_unless_told_not_to(monkeypatch, capsys):
     shown = capsys.readouterr().err
     assert "check_monotone:" in shown
     assert "learn:" not in shown
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda: mc.phi(SAMPLE.counts, 2),
+        lambda: mc.phi(mc.large_families.majority(100), 2),
+        lambda: mc.threshold_biases(100, 2),
+        lambda: mc.Distribution.from_function(sum, 3),
+        lambda: mc.Sample.from_bits([[0, 1]]),
+        lambda: mc.Close(100, 5).sample(3),
+        lambda: mc.Far(100, 5).sample(3),
+    ],
+)
+def test_whatever_can_take_seconds_has_a_bar(call, monkeypatch, capsys):
+    monkeypatch.setattr(stepwise, "SILENT_SECONDS", -1)
+    call()
+    assert "%|" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("method", [*LEARNERS, lambda sample: sample.counts + 1])

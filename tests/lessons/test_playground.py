@@ -1,9 +1,11 @@
 """The playground with a visitor's own files, distributions and learners."""
 
 import csv
+import gc
 import io
 import json
 import re
+import weakref
 from base64 import b64encode
 
 import numpy as np
@@ -80,6 +82,16 @@ def test_unticking_a_column_keeps_the_other_reversals_and_undo_brings_it_back():
     assert visitor.grid("Bits, from the left") == {"1": ["b", "y"], "2": ["c", "F"]}
     visitor.send({"undo": True})
     assert visitor.frame["view"] == before
+
+
+def test_the_undo_history_keeps_no_old_file_in_memory():
+    visitor, files = Visitor(), []
+    for epsilon in (0.1, 0.3, 0.4, 0.5):
+        files.append(weakref.ref(visitor.upload(COUNTS).set(epsilon=epsilon).live.state.file))
+    gc.collect()
+    assert [file() is not None for file in files] == [False, False, True, True]  # one to go back to
+    visitor.send({"undo": True})
+    assert (visitor.live.state.epsilon, visitor.live.state.file) == (0.4, files[-1]())
 
 
 def test_nothing_of_one_file_stands_under_the_name_of_another():

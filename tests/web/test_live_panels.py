@@ -104,12 +104,13 @@ def test_an_exercise_solved_early_is_remembered_and_downloads(page, site):
 def test_without_scipy_a_panel_keeps_its_presets_and_the_others_are_live(page, site):
     notebook = "10-testing.ipynb"
     visit(page, site.url + html_name(notebook))
-    nearest = ShownPanel(page, "nearest")
-    expect(nearest.root).to_contain_text("This site has no SciPy")
-    expect(nearest.input("n")).to_be_disabled()
-    nearest.root.locator(".mc-presets button").first.click()
-    assert_as_native(nearest, {"preset": 0}, notebook=notebook)
-    assert nearest.text("error") == ""
+    steps = ShownPanel(page, "steps")
+    expect(steps.root).to_contain_text("This site has no SciPy")
+    expect(steps.input("n")).to_be_disabled()
+    steps.root.locator(".mc-presets button").first.click()
+    assert_as_native(steps, {"preset": 0}, notebook=notebook)
+    assert steps.text("error") == ""
+    expect(ShownPanel(page, "nearest").input("n")).to_be_enabled()
     construct = ShownPanel(page, "construct")
     expect(construct.root.locator(".mc-frozen")).to_be_hidden()
     expect(construct.root.locator(".mc-cube").first).to_have_attribute("tabindex", "0")

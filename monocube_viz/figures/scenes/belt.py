@@ -7,10 +7,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from monocube_viz.core.cube import bits, edges
+from monocube_viz.core.cube import Table, bits, edges
 from monocube_viz.core.levels import cutoff, log_level_sizes, tail_shares
 from monocube_viz.figures.layout import layout
 from monocube_viz.figures.scene import (
+    Part,
     Place,
     Scene,
     Shape,
@@ -90,9 +91,9 @@ def _places(n: int) -> dict[int, Place]:
 
 
 @lru_cache(maxsize=8)
-def _small_cube(n: int) -> list[Shape | Words | Spot]:
+def _small_cube(n: int) -> list[Part]:
     places = _places(n)
-    parts: list[Shape | Words | Spot] = []
+    parts: list[Part] = []
     if n <= LABELLED_UP_TO:
         lines = "".join(through([places[a], places[b]]) for a, b in edges(n).tolist())
         parts.append(Shape(f"edges {n}", lines, pen("faint", 1.4)))
@@ -107,15 +108,8 @@ def _small_cube(n: int) -> list[Shape | Words | Spot]:
             parts.append(Shape(f"cells {n} {h}", path, wash("blue", 0.8), _sliver(n, h)))
     for h in range(n + 1):
         size = counted(math.comb(n, h), "point")
-        parts.append(
-            Words(
-                f"level {h}",
-                f"level {h}" if h == n else str(h),
-                (0, _height(n, h)),
-                "left",
-                "muted",
-            )
-        )
+        name = f"level {h}" if h == n else str(h)
+        parts.append(Words(f"level {h}", name, (0, _height(n, h)), "left", "muted"))
         parts.append(Words(f"size {h}", size, (_NOTES + 1, _height(n, h)), "left", "muted"))
     for x, at in places.items():
         ones = x.bit_count()
@@ -130,7 +124,7 @@ def _sliver(n: int, level: int) -> str:
 
 
 @lru_cache(maxsize=32)
-def _large_cube(n: int) -> list[Shape | Words | Spot]:
+def _large_cube(n: int) -> list[Part]:
     logs, belt = log_level_sizes(n), belt_of(n)
     top, bottom = _height(n, belt.high + 0.5), _height(n, belt.low - 0.5)
     everywhere = np.linspace(0, n, _CORNERS)
@@ -176,7 +170,7 @@ def _mass(n: int) -> Iterator[Shape]:
         yield Shape("mass", _mirrored(n, middle, widths), wash("blue", 0.8, "blue"))
 
 
-def _mirrored(n: int, levels: np.ndarray, widths: np.ndarray) -> str:
+def _mirrored(n: int, levels: Table, widths: Table) -> str:
     side = [
         (_HALF * w, _height(n, h)) for h, w in zip(levels.tolist(), widths.tolist(), strict=True)
     ]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from monocube_viz.core.cube import Table, bits, max_beneath
 from monocube_viz.core.structure import Zeroing
-from monocube_viz.figures.scene import Scene, Shape, Spot, Words, box, pen, wash
+from monocube_viz.figures.scene import Part, Scene, Shape, Spot, Words, box, pen, wash
 from monocube_viz.figures.text import number
 
 ALGORITHM = [
@@ -21,8 +21,6 @@ _LEFT = {x: 2.5 + i * (_WIDTH + _GAP) + 4 * x.bit_count() for i, x in enumerate(
 _GROUND, _SKY = 60, 5
 _TRAY_TOP, _TRAY_BOTTOM, _TRAY_WIDTH = 80, 88, 46
 _LOST, _KEPT = 1, 53  # the left ends of the two budgets
-
-Part = Shape | Words | Spot
 
 
 def columns_scene(zeroing: Zeroing[Table], done: int, level: int | None, line: int) -> Scene:

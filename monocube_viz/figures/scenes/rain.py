@@ -8,14 +8,12 @@ import numpy as np
 
 from monocube_viz.core.cube import Table, bits, dimension
 from monocube_viz.figures.layout import layout
-from monocube_viz.figures.scene import Place, Scene, Shape, Spot, Words, disc, dot
+from monocube_viz.figures.scene import Part, Place, Scene, Shape, Spot, Words, disc, dot
 from monocube_viz.figures.text import counted, number
 
 _HALF, _TOP, _BOTTOM = 23.5, 15, 98
 _RING = 0.74  # of a point's room, so that a disc can show an estimate well above the truth
 _SIDES = {"histogram": (25, "grey", "muted"), "subcube estimate": (75, "plum", "plum")}
-
-Part = Shape | Words | Spot
 
 
 def rain_scene(rho: Table, counts: Table, estimate: Table) -> Scene:

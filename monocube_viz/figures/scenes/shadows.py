@@ -7,6 +7,7 @@ from itertools import pairwise
 from monocube_viz.core.cube import Table, bits, dimension
 from monocube_viz.figures.layout import layout
 from monocube_viz.figures.scene import (
+    Part,
     Place,
     Scene,
     Shape,
@@ -23,8 +24,6 @@ from monocube_viz.figures.text import listed, number
 
 _LEFT, _RIGHT = 6, 84
 _ROOM = (3.8, 8.4)
-
-Part = Shape | Words | Spot
 
 
 def chain_from(f: Table, x: int, depth: int) -> list[int]:

@@ -16,10 +16,8 @@ class OpenLesson(Page):
         self._widgets: dict[str, PanelWidget] = {}
 
     def __getitem__(self, name: str) -> PanelWidget:
-        if name not in self.live:
-            raise KeyError(f"this lesson has no panel {name!r}; it has {', '.join(self.live)}")
         if name not in self._widgets:
-            self._widgets[name] = PanelWidget(self, name)
+            self._widgets[name] = PanelWidget(self, self.known(name))
         return self._widgets[name]
 
     def publish(self) -> None:

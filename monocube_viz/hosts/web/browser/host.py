@@ -55,9 +55,7 @@ class WebLesson(Page):
         self._frozen_at = {name: panel.fingerprint for name, panel in self._panels.items()}
 
     def __getitem__(self, name: str) -> "Shown":
-        if name not in self.live:
-            raise KeyError(f"this lesson has no panel {name!r}; it has {', '.join(self.live)}")
-        return Shown(self, name)
+        return Shown(self, self.known(name))
 
     def _ipython_display_(self) -> None:
         self.host.show(Shown(self, TOOLBAR))
