@@ -17,7 +17,7 @@ def test_it_is_the_smallest_of_the_heaviest_past_32_bits(scale):
         assert heaviest_upset(weights, *ends).tolist() == best.tolist()
 
 
-@pytest.mark.parametrize(("share", "spread"), product([0.2, 0.5, 1], [1, 1000]))
+@pytest.mark.parametrize(("share", "spread"), [*product([0.2, 0.5, 1], [1, 1000])])
 def test_its_weight_is_what_a_maximum_flow_leaves(share, spread):
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import maximum_flow
