@@ -17,7 +17,9 @@ from monocube_viz.estimators.models.fitting import (
     Refinement,
     mixture_weights,
 )
+from monocube_viz.estimators.models.terms import explains
 
+TELLING_SAMPLE = 250  # with fewer, a rich model can gain from what no single term shows
 FOLDS, SMALL_SAMPLE = 5, 1000
 # Folds are used until this many distinct points were held out, doubled for every two coordinates
 # from 12 to 18: time matters most in small cubes, where panels fit again and again.
@@ -83,6 +85,9 @@ class Contest:
             Entry(name, model(self.trainings, self.rng), HEAD_STARTS.get(name, 0))
             for name, model in models.items()
         ]
+        simple = [entry for entry in entries if entry.head_start]
+        if (yield from at_share(self._any_explains(simple), 0)):
+            return (yield from at_share(self._judge(simple, len(self.held_out)), 1)).weights
         standing = yield from part(self._race(entries, []), 0, 0.85)
         leaders = [entry for entry in standing.weights if entry.name not in UNREFINED]
         refined = [
@@ -91,6 +96,15 @@ class Contest:
             for name, refine in REFINEMENTS.items()
         ]
         return (yield from part(self._race(refined, standing.entries), 0.85, 1)).weights
+
+    def _any_explains(self, entries: list[Entry]) -> Work[bool]:
+        """Whether one of them leaves nothing for a richer model to find, where that can be told."""
+        whole = self.trainings[-1]
+        if not self.mesh.is_whole or whole.observed.size < TELLING_SAMPLE:
+            return False
+        for entry in entries:
+            yield from entry.advance(len(self.trainings))
+        return any(explains(whole, entry.densities[-1]) for entry in entries)
 
     def _race(self, entries: list[Entry], rivals: list[Entry]) -> Steps[Standing]:
         """Take the entries through the folds, beside rivals that have been through them all."""
@@ -101,6 +115,8 @@ class Contest:
                     entry.advance(folds), start + (stop - start) * done / len(entries)
                 )
             entries = [entry for entry in entries if entry.densities]
+            if folds < len(self.held_out) and all(entry.head_start > 0 for entry in entries):
+                continue  # none of these can leave
             standing = yield from at_share(self._judge(rivals + entries, folds), stop)
             entries = [entry for entry in entries if entry in standing.hopeful]
         return standing

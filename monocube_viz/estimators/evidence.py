@@ -49,7 +49,7 @@ def find_evidence(learning: Table, fresh: Table, any_flips: bool = False) -> Ste
     rising = guess[edges[:, 0]] < guess[edges[:, 1]]
     counts = fresh[edges]
     p_value, pooled = (
-        _largest_p_value(_tallies(edges, rising, each, dimension(fresh)), any_flips)
+        _largest_p_value(_tallies(edges, rising, each, dimension(fresh))[0], any_flips)
         for each in (counts, counts + learning[edges])
     )
     sides = []
@@ -110,14 +110,14 @@ def _suspects(guess: Table, any_flips: bool) -> Steps[Points]:
     expected = guess[edges].astype(float)
     rising = expected[:, 0] < expected[:, 1]
 
-    def promise(size: int) -> float:
-        tallies = _tallies(edges[:size], rising[:size], expected[:size], dimension(guess))
-        excess, total = tallies[..., 0] - tallies[..., 1], tallies.sum(axis=2)
-        weaker = np.arange(len(excess)), excess.argmin(axis=1) * any_flips
-        return float(excess[weaker].sum() / np.sqrt(total[weaker].sum() + 1e-9))
-
     sizes = np.unique(np.geomspace(1, len(edges) + 1, 25).astype(int))
-    return edges[: max(sizes[::-1], key=promise)]
+    batches = sizes.searchsorted(np.arange(len(edges)), "right")
+    tallies = _tallies(edges, rising, expected, n, batches, len(sizes)).cumsum(axis=0)
+    excess, total = tallies[..., 0] - tallies[..., 1], tallies.sum(axis=-1)
+    weaker = excess.argmin(axis=-1, keepdims=True) * any_flips
+    excess, total = (np.take_along_axis(t, weaker, -1).sum(axis=(1, 2)) for t in (excess, total))
+    promise = excess / np.sqrt(total + 1e-9)
+    return edges[: sizes[::-1][promise[::-1].argmax()]]
 
 
 def _steep_edges(guess: Table, i: int, any_flips: bool) -> tuple[Points, Table]:
@@ -153,11 +153,14 @@ def _disjoint(edges: Points, points: int) -> Work[Points]:
     return edges[taken]
 
 
-def _tallies(edges: Points, rising: Table, counts: Table, n: int) -> Table:
-    """Totals by coordinate, by falling or rising, and by the end picked as heavier or lighter."""
-    group = 2 * np.bitwise_count((edges[:, 0] ^ edges[:, 1]) - 1) + rising
+def _tallies(
+    edges: Points, rising: Table, counts: Table, n: int, batch: Points | int = 0, batches: int = 1
+) -> Table:
+    """Totals by batch, coordinate, falling or rising, and the end picked as heavier or lighter."""
+    coordinate = np.bitwise_count((edges[:, 0] ^ edges[:, 1]) - 1)
+    group, shape = 2 * (batch * n + coordinate) + rising, (batches, n, 2, 2)
     ends = np.where(rising[:, None], counts[:, ::-1], counts)
-    return np.column_stack([np.bincount(group, end, 2 * n) for end in ends.T]).reshape(n, 2, 2)
+    return np.column_stack([np.bincount(group, e, 2 * n * batches) for e in ends.T]).reshape(shape)
 
 
 def _largest_p_value(tallies: Table, any_flips: bool) -> float:

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property, reduce
+from functools import cache, cached_property
 
 import numpy as np
 from numpy.random import Generator
@@ -76,7 +76,7 @@ class Observed:
         half = self.n // 2
         low = np.bincount(self.points & (1 << half) - 1, self.repeats, 1 << half)
         high = np.bincount(self.points >> half, self.repeats, 1 << self.n - half)
-        return np.concatenate([_bit_rows(np.arange(len(t)), dimension(t)) @ t for t in (low, high)])
+        return np.concatenate([_every_point(dimension(t)) @ t for t in (low, high)])
 
     @property
     def level_counts(self) -> Table:
@@ -115,6 +115,11 @@ def _bit_rows(points: Table, n: int) -> Table:
     return np.asarray(points & (1 << np.arange(n, dtype=np.int32))[:, None] != 0)
 
 
+@cache
+def _every_point(n: int) -> Table:
+    return _bit_rows(np.arange(1 << n), n)
+
+
 def whole_pieces(n: int) -> Iterator[Mesh]:
     """The cube, as consecutive meshes."""
     for start in range(0, 1 << n, PIECE):
@@ -126,8 +131,8 @@ def product_at(biases: Table, points: Table) -> Table:
     """The probabilities of the points, if coordinate i is 1 with chance biases[i]."""
     half = len(biases) // 2
     low, high = (
-        reduce(lambda table, p: np.append(table * (1 - p), table * p), some, np.ones(1))
-        for some in (biases[:half], biases[half:])
+        np.where(_every_point(len(some)), some, 1 - some).prod(axis=0)
+        for some in np.split(biases[:, None], [half])
     )
     return np.asarray(low.take(points & (1 << half) - 1) * high.take(points >> half))
 

@@ -155,7 +155,7 @@ def _covered_probes(sample: Sample, probes: int, rng: np.random.Generator) -> St
     points = uniform_rows(probes, sample.n, rng.spawn(1)[0])
     if sample.has_table:
         return int(covered_points(sample)[packed_points(points)].sum())
-    rows, step = sample.packed_rows, min(1 << 18, max(64, COMPARISONS_AT_A_TIME // probes))
+    rows, step = sample.packed_rows, min(1 << 16, max(64, COMPARISONS_AT_A_TIME // probes))
     for start in range(0, len(rows), step):
         points = points[~is_covered(points, rows[start : start + step])]
         yield start / len(rows)

@@ -106,6 +106,16 @@ def merit(training: Training, values: Table, price: float) -> float:
     return float(training.counts.take(training.seen) @ logs - RATE * price)
 
 
+def explains(training: Training, density: Density) -> bool:
+    """Whether no AND or OR of a small cube is seen markedly more or less often than it predicts."""
+    mesh, size = training.mesh, training.observed.size
+    values = mesh.values(density)
+    shares = np.array([training.counts / size, values / values.sum(dtype=float)])
+    seen, expected = sums_above(np.stack([shares, shares[:, ::-1]], 1)).clip(1e-12, 1 - 1e-12)
+    gains = seen * np.log(seen / expected) + (1 - seen) * np.log((1 - seen) / (1 - expected))
+    return bool((size * gains < 1 + prices(mesh.n, mesh.n) / 2).all())
+
+
 def price_of(terms: Iterable[int], n: int) -> float:
     return sum(_width_prices(n)[int(term).bit_count()] for term in terms)
 
