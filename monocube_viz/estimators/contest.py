@@ -86,7 +86,7 @@ class Contest:
             for name, model in models.items()
         ]
         simple = [entry for entry in entries if entry.head_start]
-        if (yield from at_share(self._any_explains(simple), 0)):
+        if (yield from at_share(self._suffice(simple), 0)):
             return (yield from at_share(self._judge(simple, len(self.held_out)), 1)).weights
         standing = yield from part(self._race(entries, []), 0, 0.85)
         leaders = [entry for entry in standing.weights if entry.name not in UNREFINED]
@@ -97,14 +97,14 @@ class Contest:
         ]
         return (yield from part(self._race(refined, standing.entries), 0.85, 1)).weights
 
-    def _any_explains(self, entries: list[Entry]) -> Work[bool]:
-        """Whether one of them leaves nothing for a richer model to find, where that can be told."""
-        whole = self.trainings[-1]
-        if not self.mesh.is_whole or whole.observed.size < TELLING_SAMPLE:
-            return False
+    def _suffice(self, entries: list[Entry]) -> Work[bool]:
+        """Whether these leave nothing that a richer model could find in the sample."""
+        whole, size = self.trainings[-1], self.trainings[-1].observed.size
         for entry in entries:
             yield from entry.advance(len(self.trainings))
-        return any(explains(whole, entry.densities[-1]) for entry in entries)
+        if size >= TELLING_SAMPLE and self.mesh.is_whole:
+            return any(explains(whole, entry.densities[-1]) for entry in entries)
+        return size <= self.mesh.n
 
     def _race(self, entries: list[Entry], rivals: list[Entry]) -> Steps[Standing]:
         """Take the entries through the folds, beside rivals that have been through them all."""

@@ -144,3 +144,12 @@ def test_mixture_weights_meet_the_conditions_for_a_maximum():
     assert 0 < np.count_nonzero(weights) < 12
     assert slope.max() < 1e-6
     assert np.abs(slope * weights).max() < 1e-6
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_departure_from_a_product_is_found_in_either_direction(sign):
+    """The bits are independent in pairs, so only the term on all three shows it."""
+    signs = [(-1) ** x.bit_count() for x in range(8)]
+    rho = Distribution(families.product(3, 0.7).table + sign * 0.008 * np.array(signs))
+    assert is_monotone(rho)
+    assert total_variation(learn(rho.sample(10**6, 0)), rho) < 0.003
