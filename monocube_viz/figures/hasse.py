@@ -206,7 +206,8 @@ class Hasse:
             is_crowded = places.is_crowded(h)
             for k, point in enumerate(level.tolist()):
                 x, y = places.xy[point].tolist()
-                y += -places.radius - 3 if is_crowded and k % 2 else places.radius + LINE - 1
+                clear = places.radius + 2 * (point == self.selected)  # of its ring
+                y += -clear - 3 if is_crowded and k % 2 else clear + LINE - 1
                 weight = ' font-weight="700"' * (point == self.selected)
                 x = min(x, WIDTH - half - 1)
                 yield _text(x, y, bits(point, places.n), monospaced + weight, "muted", halo=True)
