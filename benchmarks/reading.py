@@ -83,7 +83,7 @@ def refuse(content: bytes) -> None:
 
 
 def longest_wait(content: bytes) -> float:
-    """The playground's longest frame from an upload to its last result, in ms of CPU time."""
+    """The playground's longest frame from an upload to its last result, in ms."""
     live = lessons.start("playground").live["playground"]
     live.go_to(live.panel.changed(live.state, {"source": "upload"}))
     offsets, longest, progress = list(range(0, len(content), 1 << 20)), 0.0, 0.0
@@ -94,9 +94,9 @@ def longest_wait(content: bytes) -> float:
             piece = base64.b64encode(content[offset : offset + (1 << 20)])
             sent = {"name": "a.csv", "size": len(content), "offset": offset, "piece": piece}
             moves = [{"control": "file", "value": sent}]
-        start = time.process_time()
+        start = time.perf_counter()
         progress = json.loads(live.frame(moves))["view"]["progress"]
-        longest = max(longest, time.process_time() - start)
+        longest = max(longest, time.perf_counter() - start)
     return 1000 * longest
 
 

@@ -105,7 +105,11 @@ def sheet_of(pieces: Iterable[Any], length: int, width: int) -> Steps[Sheet]:
         kept = np.flatnonzero(np.any(block, axis=0)).astype(np.int32)
         blocks.append([*(codes[kept] for codes in block), done + 1 + kept])
         done += len(piece)
-    *columns, numbers = map(np.concatenate, zip(*blocks, strict=True))
+    joined = []
+    for parts in zip(*blocks, strict=True):
+        joined.append(np.concatenate(parts))
+        yield 1
+    *columns, numbers = joined
     return Sheet(list(map(Cells, map(list, labels), columns)), numbers)
 
 

@@ -43,6 +43,7 @@ def read_delimited(content: bytes) -> Steps[Sheet]:
     if declared := re.match(r'"?sep=(.)"?[,;\t]*(?=\n)', text, re.IGNORECASE):
         text = text[declared.end() :]
     above, text = len(text) - len(text.lstrip("\n")), text.strip("\n")
+    yield 0
     separator = declared[1] if declared else max(SEPARATORS, key=lambda s: _plausibility(text, s))
     if separator == " ":  # NumPy writes "# a b", and the # is not the name of a column
         text = text.removeprefix("# ")
@@ -53,6 +54,7 @@ def read_delimited(content: bytes) -> Steps[Sheet]:
     widths = dict(enumerate(map(len, _head(text, separator, HEAD_ROWS)), above + 1))
     width, length = max((1, *widths.values())), text.count("\n") + 1
     check_shape(length, width)
+    yield 0
     try:
         pieces = pd.read_csv(
             io.BytesIO(text.encode()),

@@ -119,6 +119,7 @@ def _in_memory(source: Any) -> Steps[Sheet]:
 def _table(reading: Steps[Sheet]) -> Steps[DataTable]:
     sheet = yield from part(reading, 0, 0.9)
     headings, rows, skipped = split_sheet(sheet)
+    yield 0.9
     body = zip(headings, (cells.only(rows) for cells in sheet.columns), strict=True)
     columns = describe_columns([(head, cells) for head, cells in body if head or cells.filled])
     return DataTable((yield from part(columns, 0.9, 1)), sheet.numbers[rows], skipped)
