@@ -81,9 +81,10 @@ class Contest:
 
     def run(self, models: Mapping[str, Model]) -> Steps[dict[Entry, float]]:
         """The models' weights in the mixture that best predicts the held-out observations."""
+        # With a stream each, rounding that changes one model's course leaves the others' alone.
         entries = [
-            Entry(name, model(self.trainings, self.rng), HEAD_STARTS.get(name, 0))
-            for name, model in models.items()
+            Entry(name, model(self.trainings, rng), HEAD_STARTS.get(name, 0))
+            for (name, model), rng in zip(models.items(), self.rng.spawn(len(models)), strict=True)
         ]
         simple = [entry for entry in entries if entry.head_start]
         if (yield from at_share(self._suffice(simple), 0)):
