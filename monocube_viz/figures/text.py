@@ -73,6 +73,15 @@ def number(value: float, digits: int = 3) -> str:
     return written.replace("-", "−")
 
 
+def roughly(value: float) -> str:
+    """A number to two significant digits, even where `number` would write them all.
+
+    >>> roughly(1_240_970), roughly(4.86e10)
+    ('1,200,000', '4.9×10¹⁰')
+    """
+    return number(float(f"{value:.2g}"))
+
+
 def rounded(values: NDArray[Any], digits: int = 3) -> NDArray[Any]:
     """Values that are not negative, to so many significant digits.
 

@@ -26,7 +26,7 @@ from monocube_viz.figures.style import (
     Role,
     colour,
 )
-from monocube_viz.figures.text import counted, greatest, number, percent, rounded
+from monocube_viz.figures.text import counted, greatest, number, percent, roughly
 
 LOWEST_SHARE = -60
 OURS = "ours, unrefereed"
@@ -121,7 +121,7 @@ def two_guarantees_chart(curves: Mapping[Look, Sequence[Guarantee]], span: Seque
         layers.append(line([g.n for g in found], [g.log2_share for g in found], role, label))
         if first := next((g for g in found if g.is_sublinear), None):
             layers.append(dots([first.n], [first.log2_share], role, "", 12))
-            crossings.append(f"{label}, from n ≈ {number(float(rounded(np.array(first.n), 2)))}")
+            crossings.append(f"{label}, from n ≈ {roughly(first.n)}")
     return Chart(
         "One estimator, two guarantees",
         f"Fewer than 2ⁿ samples are enough: {'; '.join(crossings) or 'still to be worked out'}.",

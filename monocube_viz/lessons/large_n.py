@@ -31,7 +31,7 @@ from monocube_viz.figures.large_n import (
     trend_charts,
     window,
 )
-from monocube_viz.figures.text import counted, literal, number, percent, power
+from monocube_viz.figures.text import counted, literal, number, percent, power, roughly
 from monocube_viz.lessons.exercises.large_n import EXERCISES
 from monocube_viz.lessons.shared import (
     depth_slider,
@@ -206,9 +206,7 @@ def rates_view(state: State) -> Iterator[View]:
     for name in GUARANTEES:
         here = guarantee(name, epsilon, n)
         size = f"2ⁿ {'÷' if here.is_sublinear else '×'} {power(2, round(abs(here.log2_share)))}"
-        rows.append(
-            [name, f"{here.depth:,}", size, number(float(f"{first_sublinear(name, epsilon):.2g}"))]
-        )
+        rows.append([name, f"{here.depth:,}", size, roughly(first_sublinear(name, epsilon))])
     yield View(
         charts,
         f"With our constants and ε = {number(epsilon)}, the proof of Theorem 1 first asks for "

@@ -25,7 +25,7 @@ from monocube_viz.core.tightness import (
 )
 from monocube_viz.figures.order import units_cube, violation
 from monocube_viz.figures.style import Look
-from monocube_viz.figures.text import apart, greatest, number, percent
+from monocube_viz.figures.text import apart, greatest, percent, roughly
 from monocube_viz.figures.tightness import (
     LOWEST_SHARE,
     OUR_ROUTE,
@@ -229,13 +229,9 @@ def guarantees_view(state: State) -> Iterator[View]:
     papers, ours = (next(g.n for g in curve if g.is_sublinear) for curve in curves.values())
     yield View(
         [chart],
-        f"With our constants, the paper's route beats 2ⁿ samples from n ≈ **{rounded(papers)}**. "
-        f"With the exact bias ({OURS}) the same estimator does from n ≈ **{rounded(ours)}**.",
+        f"With our constants, the paper's route beats 2ⁿ samples from n ≈ **{roughly(papers)}**. "
+        f"With the exact bias ({OURS}) the same estimator does from n ≈ **{roughly(ours)}**.",
     )
-
-
-def rounded(n: int) -> str:
-    return number(float(f"{n:.2g}"))
 
 
 GUARANTEES = Panel(
